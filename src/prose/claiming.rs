@@ -5,6 +5,8 @@ use super::parsing::Parsed;
 use super::statements::{Statement, Trigger, sure};
 use crate::text::words::quote;
 
+/// All that play can show of a board's stores is that seeds get there.
+pub(super) const HAS_STORES: &str = "on moving | | sometimes afterwards own store is not empty";
 pub(super) const FIRST_ROUND: &str = "round number is 1";
 
 /// A property before it is hedged and written out.
@@ -53,6 +55,8 @@ impl Writer<'_> {
         except: &'s Statement,
     ) -> impl Iterator<Item = &'s Statement> {
         let all = self.others().chain([self.own]).filter(|it| it.is_read());
+        // What is said of the opening is no exception elsewhere, as other claims keep clear of it.
+        let all = all.filter(|it| it.opening.is_none() || it.opening == self.own.opening);
         all.flat_map(|it| &it.sense.statements).filter(move |it| {
             it.conditions != except.conditions
                 || it.trigger != except.trigger
@@ -111,6 +115,8 @@ impl Writer<'_> {
                     ("with the last seed too", Counted::Before, true),
                     ("not with the last seed", Counted::Before, false),
                 ]
+            } else if has(|it| it.is_of_any_seed && it.has("capture") && it.condition("holds").is_some()) {
+                &[("the last seed", Counted::Before, true), ("any seed", Counted::Before, false)]
             } else if has(|it| it.has("feeds")) {
                 &[
                     ("seeds are sown there", Counted::Before, true),
@@ -132,6 +138,9 @@ impl Writer<'_> {
                         let mut lines = self.in_move(statement, counted);
                         lines.iter_mut().for_each(|it| it.guards.push("hand is not empty".into()));
                         lines
+                    }
+                    Trigger::Landing if statement.is_of_any_seed && !is_either => {
+                        self.in_move(&Statement { trigger: Trigger::Dropping, ..statement.clone() }, counted)
                     }
                     Trigger::Landing | Trigger::Dropping => self.in_move(statement, counted),
                     Trigger::GrandSlam => self.grand_slam(statement),
@@ -201,7 +210,7 @@ impl Writer<'_> {
     }
 
     /// The seeds that a pit is filled with, at the start or for a later round.
-    fn share(&self) -> Option<&str> {
+    pub(super) fn share(&self) -> Option<&str> {
         let own = self.own.sense.said("share").filter(|it| *it != "#");
         let usual =
             || self.others().filter(|it| it.is_read()).find_map(|it| it.sense.said("start"));
@@ -249,15 +258,38 @@ impl Writer<'_> {
             "more-seeds" => {
                 vec![at_start(format!("every pit in board holds more than {}", self.share()?))]
             }
-            "most" => {
-                let won = |whose: &str| match rest.as_str() {
-                    "score" => format!("{whose} score"),
-                    "claims" => format!("seeds in {whose} claims"),
-                    _ => format!("seeds in ({whose} store and {whose} claims)"),
-                };
-                let has_more = format!("{} is more than {}", won("own"), won("opponent's"));
-                vec![Line::new("at game end for each player", &[has_more], "expect mover wins")]
+            "pit-count" if !rest.is_empty() => vec![at_start(format!("number of pits in board is {rest}"))],
+            "evenly" => {
+                let total = (!rest.is_empty()).then(|| format!("total seeds is {rest}"));
+                let shares = "every pit in board holds (total seeds / number of pits in board)".into();
+                total.into_iter().chain([shares]).map(at_start).collect()
             }
+            // "Any pit" allows them all, unless the description says elsewhere that some are barred.
+            "any" if self.own.mentions("any") && !self.all.iter().any(|it| it.restricts_choice()) => {
+                let guard = ["opponent's side is not empty".into(), "number of pits in (own side where pit is not empty) is at least 3".into()];
+                vec![Line::converse("on moving", &guard, "never set move"), Line::converse("on moving", &[], "sometimes origin holds 1")]
+            }
+            "listing" => {
+                sense.said("from-left")?;
+                let seeds = sense.plain[at + 1..].iter().take_while(|it| it.0 == "next-pit");
+                let pits = seeds.zip(1..).map(|(it, pit)| format!("pit {pit} of {rest} holds {}", it.1));
+                let mut tests: Vec<_> = pits.collect();
+                tests.push(format!("number of pits in {rest} is {}", tests.len()));
+                tests.into_iter().map(for_each).collect()
+            }
+            "side" => vec![for_each(format!("number of pits in own side is {rest}"))],
+            "owns" => {
+                let tests: &[_] = match rest.as_str() {
+                    "1" => &["every pit in own outer row is in own side", "number of pits in own side is number of pits in own outer row"],
+                    "2" => &["every pit in (own outer row and own inner row) is in own side", "number of pits in own side is 2 * number of pits in own outer row"],
+                    "half" => &["every pit in (own outer row and pits 1 to (number of pits in own outer row / 2) of reversed own middle row) is in own side"],
+                    _ => &["every pit in own outer row is in own side", "no pit in opponent's outer row is in own side"],
+                };
+                tests.iter().map(|it| for_each(it.to_string())).collect()
+            }
+            "stores" => vec![Line::of(HAS_STORES)],
+            "compulsory" => vec![Line::of("on moving | | expect capture, if possible")],
+            "keeps-alive" => vec![Line::of("on moving | | expect afterwards opponent's side is not empty, if possible")],
             _ => Vec::new(),
         })
     }

@@ -1,7 +1,17 @@
-//! Gathers the conditions of a statement: where the seed falls, and how the board stands.
+//! Gathers the conditions of a statement: where the seed falls, and how the pits around it stand.
 
 use super::composing::{Composer, Expecting};
 use super::statements::{Condition, Trigger, is_one_more, item, sure};
+
+/// The pit that conditions are being said of.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) enum Subject {
+    #[default]
+    Last,
+    Other(String),
+    /// The pits that a capture goes on to.
+    Chain,
+}
 
 impl Composer<'_> {
     /// "These four seeds" must be the four that were spoken of.
@@ -32,11 +42,12 @@ impl Composer<'_> {
         // "An occupied hole containing three" says no more than "a hole containing three".
         let narrows = |narrow: &str, broad: &str| {
             broad == "at least 1" && narrow != "0"
-                || broad == "board"
                 || broad == "own side" && narrow.contains("own ") && !narrow.contains("opponent")
+                || broad == "opponent's side" && narrow.starts_with("opponent's")
                 || broad.ends_with("is not empty") && narrow.contains(" holds ")
         };
         match list.iter_mut().find(|it| it.topic == topic && (topic != "test" || it.text == text)) {
+            Some(known) if self.expecting == Expecting::Concessions => known.text = text,
             Some(known) if known.text == text || narrows(&known.text, &text) => {}
             Some(known) if narrows(&text, &known.text) => known.text = text,
             Some(_) => return None,
@@ -45,135 +56,151 @@ impl Composer<'_> {
         Some(())
     }
 
-    fn trigger(&mut self, trigger: Trigger) -> Option<()> {
+    pub(super) fn trigger(&mut self, trigger: Trigger) -> Option<()> {
         if self.expecting == Expecting::Exceptions {
             return sure(trigger == Trigger::Landing);
         }
         let before = std::mem::replace(&mut self.now.trigger, trigger);
-        sure(before == Trigger::Unsaid || before == trigger && trigger != Trigger::Dropping)
-    }
-
-    fn state(&mut self, trigger: Trigger, text: &str) -> Option<()> {
-        self.trigger(trigger)?;
-        self.add("state", text.into())
+        sure(before == Trigger::Unsaid || before == trigger)
     }
 
     pub(super) fn condition(&mut self, key: &str, rest: &str) -> Option<()> {
         match key {
-            "land" => self.trigger(Trigger::Landing),
-            "drop" => self.trigger(Trigger::Dropping),
-            "slam" => self.trigger(Trigger::GrandSlam),
-            "circling" => self.trigger(Trigger::Circling),
-            "final" if self.expecting == Expecting::Conditions => self.add(key, String::new()),
-            "this" => {
-                self.now.focus = None;
-                Some(())
-            }
-            "count" | "holds" if self.now.chain.is_some() => self.chain("near-holds", rest),
-            "place" if self.now.chain.is_some() => self.chain("within", rest),
-            "place" | "held" | "holds" | "count" | "test" => {
-                // After "the opposite pit", a loose "on their side" might be said of either.
-                sure(self.now.focus.is_none() && self.now.chain.is_none())?;
-                self.add(key, rest.into())
-            }
-            "it-holds" => match self.now.focus.clone().or_else(|| self.focus_before()) {
-                _ if self.now.chain.is_some() => self.chain("near-holds", rest),
-                Some(pits) if rest == "0" => self.condition("of", &format!("{pits} | is empty")),
-                Some(pits) if rest == "at least 1" => {
-                    self.condition("of", &format!("{pits} | is not empty"))
+            "land" | "drop" => {
+                if self.expecting != Expecting::Exceptions && self.now.effects.is_empty() {
+                    (self.subject, self.now.focus) = (Subject::Last, self.now.focus.take());
                 }
-                Some(pits) => self.condition("of", &format!("{pits} | holds {rest}")),
-                None => self.add(
-                    if ["0", "at least 1"].contains(&rest) { "held" } else { "count" },
-                    rest.into(),
-                ),
-            },
-            "of" => {
-                let (pits, test) = rest.split_once(" | ")?;
-                self.now.focus = Some(pits.into());
-                match (pits, test) {
-                    ("facing last", "is not empty") => {
-                        self.add(pits, format!("every pit in {pits} {test}"))
-                    }
-                    ("facing last", _) => None,
-                    _ => self.add(pits, format!("{pits} {test}")),
-                }
+                sure(self.now.chain.is_none())?;
+                self.trigger(if key == "land" { Trigger::Landing } else { Trigger::Dropping })
             }
+            "any-seed" => {
+                if self.now.trigger == Trigger::Dropping {
+                    return Some(());
+                }
+                self.now.is_of_any_seed = true;
+                self.condition("land", "")
+            }
+            "final" | "else" if self.expecting != Expecting::Exceptions => self.add(key, String::new()),
+            "at" => self.turn_to(rest),
+            "place" | "held" | "holds" | "count" | "lacks" | "test" | "anywhere" => self.describe(key, rest),
             "such" => {
                 let (topic, test) = rest.split_once(" | ")?;
                 self.add(topic, test.into())
             }
-            // "If a capture is made" takes up the capture that was last spoken of.
-            "captured" => {
-                sure(self.now.effects.iter().all(|it| it.0 != "do" || it.1 == "expect turn ends"))?;
-                let capture = self.context().filter(|it| it.has("capture"))?;
-                sure(capture.trigger.is_in_move() && !self.now.has_conditions())
-            }
+            "capturing" if self.expecting != Expecting::Exceptions => self.add(key, String::new()),
             "capturing" | "not-capturing" => {
                 self.now.unless_capturing = true;
                 sure((key == "capturing") == (self.expecting == Expecting::Exceptions))
             }
-            "state" => self.state(Trigger::Mover, rest),
-            "theirs" => {
-                self.now.is_swapped = true;
-                self.state(Trigger::Mover, rest)
+            "named" => {
+                self.now.subject = Some("player");
+                Some(())
             }
-            "side" => self.state(Trigger::Someone, rest),
-            "either" => self.state(Trigger::Either, rest),
-            "level" => {
-                self.state(Trigger::Level, format!("own score is opponent's score {rest}").trim())
+            _ => self.standing(key, rest),
+        }
+    }
+
+    fn turn_to(&mut self, pit: &str) -> Option<()> {
+        let focus = self.now.focus.clone().or_else(|| self.focus_before());
+        let is_gap = |pit: &str| self.now.condition(pit).is_some_and(|it| it.ends_with("is empty"));
+        let pit = match pit {
+            "it" | "this" if self.now.chain.is_some() => return self.chain("near", ""),
+            // In a line of captures, the pit opposite is that of each pit in it.
+            "opposite last" if self.now.chain.is_some() => {
+                self.now.focus = Some(pit.into());
+                return Some(());
             }
-            "starved" => self.state(Trigger::Mover, "opponent's side is empty"),
-            "beaten" => {
-                self.now.is_swapped = true;
-                self.state(Trigger::Either, rest)
+            // A pit beyond the last that is only named in passing is not what "the seeds" then means.
+            "last" => {
+                self.now.focus.take_if(|it| it == "pit after last");
+                None
             }
-            "target" => {
-                self.state(Trigger::Mover, &format!("leader's score is at least {rest}"))?;
-                self.add("target", rest.into())
+            "it" => focus,
+            // After a capture across the board, "this pit" is still where the seed fell.
+            "this" => focus.filter(|it| self.now.focus.is_some() || it.starts_with("pit ")),
+            "back" if focus.as_deref() == Some("opposite last") && !self.is_counted_ahead => {
+                Some("behind opposite last".into())
             }
-            "unfed" => {
-                let feeding = self.context().filter(|it| it.has("feeds"));
-                self.now.is_swapped =
-                    rest.is_empty() && feeding.is_some_and(|it| it.trigger == Trigger::Someone);
-                sure(self.context().is_some_and(|it| it.has("feeds")) || rest == "alone")?;
-                let unfed = "opponent's side is empty and own side is not empty and mover is stuck";
-                self.state(Trigger::Mover, unfed)
+            "back" => return self.chain("near", "backward"),
+            "onward" => return self.chain("near", "forward"),
+            "line" => return self.chain("near", ""),
+            // Beyond an empty next pit, "the next" is the one after that.
+            "pit after last" if is_gap(pit) => Some("pit 2 after last".into()),
+            pit => Some(pit.into()),
+        };
+        sure(self.now.chain.is_none())?;
+        if pit.is_some() {
+            self.now.focus.clone_from(&pit);
+        }
+        self.subject = pit.map_or(Subject::Last, Subject::Other);
+        Some(())
+    }
+
+    fn describe(&mut self, key: &str, rest: &str) -> Option<()> {
+        let Subject::Other(pits) = self.subject.clone() else {
+            return match (key, &self.subject) {
+                ("anywhere", Subject::Chain) => self.chain("within", "board"),
+                ("place", Subject::Chain) if self.expecting == Expecting::Concessions => self.chain("within", "board"),
+                ("place", Subject::Chain) => self.chain("within", rest),
+                ("held" | "holds" | "count", Subject::Chain) => self.chain("near-holds", rest),
+                (_, Subject::Chain) => None,
+                ("anywhere", _) => self.add("place", "board".into()),
+                ("lacks", _) => self.add("test", format!("last does not hold {rest}")),
+                _ => self.add(key, rest.into()),
+            };
+        };
+        let test = match (key, rest) {
+            ("held" | "count" | "holds", "0") => "is empty".into(),
+            ("held" | "count" | "holds", "at least 1") => "is not empty".into(),
+            ("held" | "count" | "holds", _) => format!("holds {rest}"),
+            ("lacks", _) => format!("does not hold {rest}"),
+            _ => return None,
+        };
+        match pits.as_str() {
+            "facing last" => {
+                sure(test.starts_with("is"))?;
+                self.add(&pits, format!("every pit in {pits} {test}"))
             }
-            _ => None,
+            _ => self.add(&pits, format!("{pits} {test}")),
         }
     }
 
     /// What the statement that this one leans on last spoke of.
     pub(super) fn focus_before(&self) -> Option<String> {
-        self.context().filter(|_| !self.now.has_conditions())?.focus.clone()
+        self.context().filter(|_| self.now.trigger == Trigger::Unsaid)?.focus.clone()
     }
 
     pub(super) fn chain(&mut self, key: &str, rest: &str) -> Option<()> {
         if self.now.chain.is_none() {
             // A capture and the line that follows it are two statements.
-            let is_joined = self.now.trigger != Trigger::Unsaid;
-            if is_joined {
-                sure(self.now.has("capture"))?;
-                self.finish()?;
-                self.now.effects.push(item("capture last"));
+            if self.now.has("capture") {
+                // A capture with no condition of its own is that of the line itself.
+                if self.now.has_conditions() || self.now.haul.iter().any(|it| it != "some" && it != "last") {
+                    self.finish()?;
+                    self.now.effects.push(item("capture last"));
+                }
             }
+            sure(self.now.trigger == Trigger::Unsaid)?;
             // "This goes on until…" takes up the line that was last spoken of.
-            if let Some(known) = self.context().and_then(|it| it.chain.clone())
-                && key != "near"
+            if let Some(known) = self.latest("capture").and_then(|it| it.chain.clone())
+                && (key != "near" || rest.is_empty() || known.way == rest && !known.is_line)
             {
                 self.now.chain = Some(known);
                 self.now.effects.push(item("capture last"));
             }
         }
+        self.subject = Subject::Chain;
         let chain = self.now.chain.get_or_insert_default();
         match key {
             "near" if chain.way.is_empty() => chain.way = rest.into(),
-            "near" => sure(chain.way == rest)?,
-            "within" => sure(chain.within.replace(rest.into()).is_none_or(|it| it == rest))?,
+            "near" => sure(chain.way == rest || rest.is_empty())?,
+            "within" => {
+                let area = if rest == "same" { "(board where owner of pit is owner of last)" } else { rest };
+                sure(chain.within.replace(area.into()).is_none_or(|it| it == area))?;
+            }
             "line" => chain.is_line = true,
             _ if ["", "same"].contains(&&*chain.counts) => chain.counts = rest.into(),
-            _ => sure(chain.counts == rest)?,
+            _ => sure(chain.counts == rest || rest == "same")?,
         }
         Some(())
     }

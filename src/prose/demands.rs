@@ -15,7 +15,7 @@ pub(super) enum Counted {
 fn test(condition: &Condition, counted: Counted) -> Option<String> {
     let text = &condition.text;
     Some(match (condition.topic.as_str(), counted) {
-        ("target" | "final", _) => return None,
+        ("target" | "times" | "final" | "capturing" | "else", _) => return None,
         ("place", _) => format!("last is in {text}"),
         ("held", _) if text == "0" => "last was empty".into(),
         ("held", _) if text == "at least 1" => "last was not empty".into(),
@@ -117,9 +117,18 @@ impl Writer<'_> {
         {
             guards = excluding(&guards, others.iter().filter(|it| goes_on(it)).map(|it| cases(it)));
         }
+        if statement.condition("else").is_some() {
+            let is_plain = |it: &&&Statement| it.chain.is_none() && it.trigger == statement.trigger && !cases(it).is_empty();
+            let is_apart = |it: &&&Statement| it.effects != statement.effects && it.condition("else").is_none();
+            guards = excluding(&guards, others.iter().filter(is_plain).filter(is_apart).map(|it| cases(it)));
+        }
         let mut lines = self.captures(statement, &others, &guards, counted);
         for (key, rest) in &statement.effects {
             lines.extend(self.sequels(statement, (key, rest), &others, &guards));
+        }
+        if statement.condition("capturing").is_some() {
+            let said = lines.iter_mut().filter(|it| !it.is_converse || statement.chain.is_some());
+            said.for_each(|it| it.demands.insert(0, "unless capture nothing".into()));
         }
         lines.sort_by_key(|it| it.is_converse);
         lines
@@ -152,7 +161,10 @@ impl Writer<'_> {
             {
                 chain.counts = one_more(&chain.counts);
             }
-            return chained(statement, &chain, &unspared);
+            let mut lines = chained(statement, &chain, &unspared);
+            // Where the first capture is unknown, so is the row that the line may run in.
+            lines.retain(|it| !it.is_converse || statement.condition("capturing").is_none() || chain.is_line && chain.within.is_some());
+            return lines;
         }
         let mut lines = Vec::new();
         for target in targets(statement) {
@@ -163,9 +175,11 @@ impl Writer<'_> {
             let pits =
                 if is_inner { Some("(facing last except opponent's outer row)") } else { target };
             let capture = pits.map_or("capture".into(), |pits| format!("capture {pits}"));
-            let taker = |it: &Statement| it.effect("taker").map(String::from);
+            let taker = |it: &Statement| it.effect("taker").map(|it| it.replace("owner", "owner of last"));
             let demand = match taker(statement).zip(pits) {
                 Some((taker, pits)) => format!("expect {taker} captures {pits}"),
+                // "Captures are made in the inner row" does not say that every landing there captures.
+                None if pits.is_none() && statement.conditions.iter().all(|it| it.topic == "place") => "sometimes capture".into(),
                 None => format!("expect {capture}"),
             };
             // What is said of the last seed is an exception to what is said of any seed.
@@ -258,9 +272,10 @@ impl Writer<'_> {
             overrules(other) || key == "resow" && continuation(other) == Some("stop")
         };
         line.guards = excluding(guards, others.iter().filter(overrules).map(|it| cases(it)));
-        if statement.is_only {
+        if statement.is_only && statement.condition("capturing").is_none() {
             let stops = |other: &Statement| {
                 continuation(other).is_some_and(|it| ["stop", "again"].contains(&it))
+                    && other.condition("capturing").is_none()
             };
             let mut goes_on =
                 Line::converse("on landing", &elsewhere(guards, others, stops), "unless capture");
@@ -296,16 +311,31 @@ impl Writer<'_> {
     }
 
     pub(super) fn grand_slam(&self, statement: &Statement) -> Vec<Line> {
-        let lines = |(mut guards, takes_all): (Vec<String>, String)| {
-            if statement.has("forbidden") {
-                return Line::new("on landing", &guards, format!("never {takes_all}"));
+        let (has_seeds, slam) = (["opponent's side is not empty".into()], self.slam());
+        let starves = "afterwards (opponent's side is empty and captured is at least 1)";
+        let mut lines = Vec::new();
+        for (key, rest) in &statement.effects {
+            match (key.as_str(), rest.as_str(), slam.clone()) {
+                (_, "expect move again", _) => {
+                    let mut line = Line::new("on moving", &has_seeds, rest);
+                    line.demands.insert(0, "unless afterwards opponent's side is not empty".into());
+                    lines.push(line);
+                }
+                ("allowed", _, Some((guards, takes_all))) => {
+                    lines.push(Line::new("on landing", &guards, format!("sometimes {takes_all}")));
+                }
+                ("allowed", ..) => lines.push(Line::new("on moving", &has_seeds, format!("sometimes {starves}"))),
+                (_, _, Some((guards, takes_all))) => {
+                    lines.push(Line::new("on moving", &has_seeds, format!("never {starves}")));
+                    lines.push(match key.as_str() {
+                        "forbidden" => Line::new("on landing", &guards, format!("never {takes_all}")),
+                        _ => Line::new("on landing", &[guards, vec![takes_all]].concat(), "never capture"),
+                    });
+                }
+                _ => return Vec::new(),
             }
-            guards.push(takes_all);
-            Line::new("on landing", &guards, "never capture")
-        };
-        let never = "never afterwards (opponent's side is empty and captured is at least 1)";
-        let starves = Line::new("on moving", &["opponent's side is not empty".into()], never);
-        self.slam().map(|it| vec![starves, lines(it)]).unwrap_or_default()
+        }
+        lines
     }
 }
 
@@ -370,7 +400,7 @@ fn chained(statement: &Statement, chain: &Chain, guards: &[String]) -> Vec<Line>
     let Chain { way, counts, within, is_line } = chain;
     let is_paired = statement.haul.contains(&"opposite last".into());
     // Where a line of pairs turns the corner, the pit before is also a pit across.
-    let same_row = is_paired.then_some("(board where owner of pit is owner of last)");
+    let same_row = (is_paired || statement.condition("capturing").is_some()).then_some("(board where owner of pit is owner of last)");
     let area = within.as_deref().or(statement.condition("place")).or(same_row);
     let inside = area.map(|area| format!(" and pit is in {area}")).unwrap_or_default();
     let next = if way == "backward" { "pit before last" } else { "pit after last" };

@@ -2,7 +2,8 @@
 
 use super::claiming::{Line, Writer};
 use super::demands::{Counted, not, tests};
-use super::statements::{Item, Statement, Trigger};
+use super::standings::{EMPTY, UNFED};
+use super::statements::{Item, Statement, Trigger, sure};
 
 /// Neither an empty side nor a lack of moves, so nothing but a stated ending should stop play.
 const IN_FULL_PLAY: &str = "own side is not empty and opponent's side is not empty \
@@ -26,7 +27,16 @@ impl Writer<'_> {
                 Vec::new()
             };
         }
-        let is_ruined = self.own.sense.said("unplaced").is_some()
+        if statement.trigger == Trigger::Ruin {
+            return self.ruin(statement).unwrap_or_default();
+        }
+        // "If that cannot be done, he passes" is said of the one who was not fed.
+        if statement.condition("state") == Some(UNFED) && statement.has("passes") {
+            let guards = [EMPTY.into(), "opponent is not stuck".into()];
+            let line = Line::new("between moves", &guards, "expect pass");
+            return if statement.effects.len() == 1 { vec![line] } else { Vec::new() };
+        }
+        let is_ruined = statement.is_unplaced
             || statement
                 .condition("state")
                 .is_some_and(|it| it.starts_with("(board and own store)"));
@@ -48,6 +58,7 @@ impl Writer<'_> {
         }
         let occasion = match statement.trigger {
             Trigger::Level => "at game end",
+            Trigger::Count => "at game end for each player",
             Trigger::Circling => "on repetition",
             Trigger::Either => "between moves for each player",
             Trigger::Someone if is_either && !statement.has("passes") => {
@@ -64,10 +75,11 @@ impl Writer<'_> {
         let mut unwon: Vec<_> =
             races.map(|it| not(&tests(&it.conditions, Counted::Before))).collect();
         unwon.dedup();
+        unwon.retain(|_| !occasion.starts_with("at game end"));
         let unwon = [guards.clone(), unwon].concat();
         let who = |role: &str| match (role == "player") != statement.is_swapped {
             _ if target.is_some() => {
-                if role == "player" {
+                if (role == "player") != statement.is_swapped {
                     "leader"
                 } else {
                     "trailer"
@@ -76,12 +88,13 @@ impl Writer<'_> {
             true => "mover",
             false => "opponent",
         };
-        let other = who("opponent");
+        let (one, other) = (who("player"), who("opponent"));
         let sweep = |who: &str, area: &str| {
             let of = |who: &str, what| format!("{who}'s {what}").replace("mover's", "own");
             let pits = match area {
                 "all" => "board except claimed pits".into(),
                 "claims" => of(who, "claims"),
+                "yours" => of(one, "side except claimed pits"),
                 "theirs" => of(other, "side except claimed pits"),
                 _ => of(who, "side except claimed pits"),
             };
@@ -106,6 +119,7 @@ impl Writer<'_> {
                 ("wins", _) => {
                     lines.push(Line::new(occasion, &unwon, format!("expect {} wins", who(rest))))
                 }
+                ("unswept", _) => lines.push(Line::new(occasion, &unwon, "never capture")),
                 ("draws", _) => lines.push(Line::new(occasion, &unwon, "expect draw")),
                 ("passes", _) => {
                     let guards = [&unwon[..], &["opponent is not stuck".into()]].concat();
@@ -123,11 +137,15 @@ impl Writer<'_> {
                     lines.extend(takers.map(|it| sweep(it, area)))
                 }
                 (_, Some(("latest", area))) => lines.push(sweep("last mover", area)),
+                (_, Some(("starter", area))) => lines.push(sweep("starter", area)),
                 // A player with no seeds can only take the other's, so this is said of the other.
-                (_, Some(("player", "own"))) if is_bare => return Vec::new(),
+                (_, Some((role, "own"))) if is_bare && who(role) == "mover" => return Vec::new(),
                 (_, Some((role, area))) => lines.push(sweep(who(role), area)),
                 _ => {}
             }
+        }
+        if let Some(times) = statement.condition("times") {
+            lines.push(Line::new(occasion, &[], format!("expect occurrence {times}")));
         }
         if target.is_some() || statement.is_until && !self.own.is_later_round {
             let endings = self.statements(statement).chain([statement]);
@@ -141,5 +159,26 @@ impl Writer<'_> {
             lines.push(Line::converse("between moves", &guards, "never play ends"));
         }
         lines
+    }
+
+    /// A match ends once a player has too little for another round, and not before.
+    fn ruin(&self, statement: &Statement) -> Option<Vec<Line>> {
+        let (kind, number) = statement.condition("state")?.split_once(' ')?;
+        let (won, share) = ("seeds in (own side and own store)", "(total seeds / number of pits in board)");
+        let (in_the_end, never_at_start) = match (kind, number) {
+            ("pits", _) => (format!("number of pits in own side is 0 or {won} is fewer than {share}"), "number of pits in own side is 0".into()),
+            ("fills", "1") => (format!("own side is empty or {won} is fewer than {share}"), "own side is empty".into()),
+            ("seeds", _) => (format!("{won} is fewer than {number}"), format!("{won} is fewer than {number}")),
+            ("fills", _) => (format!("{won} is fewer than {number} * {share}"), format!("{won} is fewer than {number} * {share}")),
+            _ => (format!("{won} is at least {number} * {share}"), format!("{won} is at least {number} * {share}")),
+        };
+        let wins = statement.effect("wins").map_or(kind == "wins", |it| (it == "player") != statement.is_swapped);
+        sure(statement.effects.iter().all(|it| ["wins", "ends"].contains(&&*it.0)))?;
+        let other = if wins { "unless opponent wins" } else { "unless mover wins" };
+        let demands = vec![other.into(), "unless draw".into(), format!("expect {in_the_end}")];
+        Some(vec![
+            Line { demands, ..Line::new("at game end for each player", &[], "") },
+            Line::new("at round start for each player", &[], format!("never {never_at_start}")),
+        ])
     }
 }

@@ -1,6 +1,6 @@
 //! How far a claim is put in doubt, or narrowed, by the rest of the description.
 
-use super::claiming::{FIRST_ROUND, Line, Writer};
+use super::claiming::{FIRST_ROUND, HAS_STORES, Line, Writer};
 use super::parsing::Parsed;
 use super::statements::Trigger;
 
@@ -13,10 +13,14 @@ impl Parsed {
     /// It may say when something is captured, and not only what becomes of captured seeds.
     pub(super) fn may_capture(&self) -> bool {
         let is_lifting = !self.mentions("capture") && self.mentions("sow") && !self.mentions("if");
-        self.mentions("about-capture")
+        (self.mentions("about-capture") || self.mentions("about-landing") && self.mentions("about-gain"))
             && self.mentions("about-occasion")
             && (self.mentions("about-play") || !self.mentions("about-result"))
             && !is_lifting
+    }
+
+    pub(super) fn restricts_choice(&self) -> bool {
+        self.mentions("about-choice") || self.has_opening() || self.has_pair(&["2"], &["or", "seed"])
     }
 
     fn may_except(&self) -> bool {
@@ -99,6 +103,8 @@ impl Writer<'_> {
                 && self.is_in_doubt(|it| it.mentions("single") && it.mentions("may"));
         let is_in_move = ["landing", "dropping"].contains(&occasion);
         match self.is_in_doubt(bears) || is_capture && is_in_move && self.is_qualified() {
+            // A board may have stores that its game does not use, and "any pit" is often said loosely.
+            _ if HAS_STORES.ends_with(&demands) || line.is_converse && occasion == "moving" => "perhaps ",
             _ if !self.own.is_read() || is_rearranged || is_for_a_time => "perhaps ",
             true if line.is_converse || occasion == "start" && demands.contains("every pit") => {
                 "perhaps "

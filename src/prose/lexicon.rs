@@ -1,40 +1,22 @@
 //! Turns a sentence into words, each with the classes that grammar/words.txt gives it.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
-use super::phrases;
+use super::notation;
+use super::vocabulary::CLASSES;
 use crate::text::decode::plain;
 
-const WORDS: &str = include_str!("../../grammar/words.txt");
-
-/// The classes of each word.
-static CLASSES: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
-    let mut members: Vec<(&str, Vec<&str>)> = Vec::new();
-    for line in WORDS.lines().filter(|line| !line.starts_with('#')) {
-        let mut words = line;
-        if let Some((class, rest)) = line.split_once(':') {
-            members.push((class, vec![class]));
-            words = rest;
-        }
-        for word in words.split_whitespace() {
-            let included = word.strip_prefix('@').map(|name| {
-                members.iter().find(|it| it.0 == name).expect("an earlier class").1.clone()
-            });
-            members.last_mut().expect("a class").1.extend(included.unwrap_or(vec![word]));
-        }
-    }
-    let mut classes = FxHashMap::<_, Vec<_>>::default();
-    for (class, words) in members {
-        let is_label =
-            ["sign", "ignored", "weighty", "material"].contains(&class) || class.contains('-');
-        let words = words.into_iter().skip(is_label.into());
-        words.for_each(|word| classes.entry(word).or_default().push(class));
-    }
-    classes
-});
+const OPPOSITES: [(&str, &str); 9] = [
+    ("own", "opponent"),
+    ("empty", "occupied"),
+    ("clockwise", "anticlockwise"),
+    ("left", "right"),
+    ("leftmost", "rightmost"),
+    ("inner", "outer"),
+    ("next", "previous"),
+    ("fewer", "more"),
+    ("odd", "even"),
+];
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
@@ -51,7 +33,9 @@ pub(super) struct Token {
 
 impl Token {
     pub(super) fn new(word: &str, range: Range<usize>) -> Token {
-        let classes = CLASSES.get(word).or_else(|| transposed(word)).cloned().unwrap_or_default();
+        let mut classes = CLASSES.get(word).or_else(|| transposed(word)).cloned().unwrap_or_default();
+        // Phrases have these in words.
+        classes.extend([("1", "one"), ("2", "two"), ("3", "three")].iter().find(|it| it.0 == word).map(|it| it.1));
         let number = [word].iter().chain(&classes).find_map(|it| it.parse().ok());
         let number = number.filter(|&it| it < 100_000);
         Token { word: word.into(), classes, number, is_after_pause: false, bracket: None, range }
@@ -63,6 +47,21 @@ impl Token {
 
     pub(super) fn is_any(&self, classes: &[&str]) -> bool {
         classes.iter().any(|class| self.is(class))
+    }
+
+    /// The word that would most change a rule if it stood here, if this is a word that matters.
+    pub(super) fn opposite(&self, names_opponent: bool) -> Option<Token> {
+        let pairs = OPPOSITES.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+        let word = match self.number {
+            Some(number) => (number + 1).to_string(),
+            // Beside "the opponent", "their" may be said of either.
+            None if self.word == "its" || names_opponent && self.is("third-person") => return None,
+            None if self.is("opponent") && !self.is("possessive") => "player".into(),
+            None => pairs.into_iter().find(|it| self.is(it.0))?.1.into(),
+        };
+        let mut token = Token { is_after_pause: self.is_after_pause, bracket: self.bracket, ..Token::new(&word, self.range.clone()) };
+        token.classes.extend((self.is("own") || self.is("possessive")).then_some("possessive"));
+        Some(token)
     }
 
     pub(super) fn is_word(&self) -> bool {
@@ -134,12 +133,13 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
             (Some("wo"), _) => vec!["do", "not"],
             (Some(verb), _) => vec![verb, "not"],
             (_, Some(("one", "s"))) => vec!["own"],
-            (_, Some((stem @ ("it" | "there" | "that"), "s"))) => vec![stem, "is"],
+            (_, Some((stem @ ("it" | "there" | "that" | "what" | "here" | "he" | "she"), "s"))) => vec![stem, "is"],
             (_, Some((stem, "s" | ""))) => vec![stem],
             (_, Some((stem, "re"))) => vec![stem, "are"],
             (_, Some((stem, ending))) => vec![stem, ending],
             _ => vec![word.as_str()],
         };
+        let is_possessive = words.len() == 1 && (word.ends_with("'s") || word.ends_with("s'"));
         for (at, word) in words.into_iter().enumerate() {
             let is_after_pause = is_after_pause && at == 0;
             let mut token = Token { is_after_pause, bracket, ..Token::new(word, range.clone()) };
@@ -149,7 +149,8 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
                 token = Token { is_after_pause: last.is_after_pause, bracket, ..joined };
                 tokens.pop();
             }
-            let is_known = !token.classes.is_empty() || phrases::has_word(&token.word);
+            token.classes.extend(is_possessive.then_some("possessive"));
+            let is_known = token.classes.len() > usize::from(is_possessive) || notation::has_word(&token.word);
             if !is_known && token.number.is_none() && token.is_word() {
                 token.classes.push("foreign");
             }
@@ -165,15 +166,24 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
             tokens.push(token);
         }
     }
-    // Beside "you", "their" is the opponent's, and "they" is not the mover.
-    if tokens.iter().any(|it| it.word == "you" || it.word == "your") {
-        for token in &mut tokens {
-            if token.word == "their" {
-                token.classes = Token::new("opponent", 0..0).classes;
-            } else if token.word == "they" {
-                token.classes.retain(|it| *it != "player");
-            }
+    // Beside "you", "their" is the opponent's and "he" is not the mover, unless both are spoken of.
+    let has = |class| tokens.iter().any(|it| it.is(class));
+    if has("second-person") && !has("every-person") {
+        for token in tokens.iter_mut().filter(|it| it.is("third-person")) {
+            token.classes.retain(|it| ["it", "english", "possessive", "chat"].contains(it));
+            token.classes.push("opponent");
         }
+    }
+    // "I" is the mover, unless somebody else is.
+    let is_onlooker = tokens.iter().any(|it| it.is_any(&["second-person", "he", "his", "her"]));
+    for token in tokens.iter_mut().filter(|it| it.is("first-person")) {
+        let is_possessive = token.is_any(&["my", "mine"]);
+        token.classes.extend(match (is_onlooker, is_possessive) {
+            (true, true) => &["opponent", "possessive", "leads-noun"][..],
+            (true, false) => &["opponent"],
+            (false, true) => &["own", "yours", "leads-noun"],
+            (false, false) => &["player", "him"],
+        });
     }
     tokens
 }

@@ -2,18 +2,27 @@
 //!
 //! Its vocabulary and its phrases are data, in `grammar/`. It knows nothing of any ruleset.
 
+mod choices;
 mod claiming;
+mod clauses;
 mod composing;
 mod conditions;
 mod deeds;
 mod demands;
+mod effects;
 mod endings;
 mod hedges;
 mod lexicon;
+mod notation;
 mod parsing;
+mod passing;
 mod phrases;
+mod pits;
+mod senses;
 mod sentences;
+mod standings;
 mod statements;
+mod vocabulary;
 mod wording;
 
 use self::claiming::Writer;

@@ -2,14 +2,17 @@
 
 use super::composing::{Setting, compose};
 use super::lexicon::{self, Token};
-use super::phrases::{self, Stretch};
+use super::phrases::Stretch;
+use super::senses::{self, items};
 use super::sentences::Sentence;
-use super::statements::{Item, Sense, Statement, Trigger, item};
+use super::statements::{Sense, Statement, Trigger, item};
 use super::wording::{self, Glossary};
 use crate::limits;
 
 /// A capitalised line of at most this many words, with no full stop, is a heading or a label.
 const HEADING_WORDS: usize = 5;
+/// How many sentences back "the capture" or "if that is impossible" may reach.
+const LOOK_BACK: usize = 4;
 
 /// One sentence, as far as it was understood.
 #[derive(Default)]
@@ -65,7 +68,8 @@ impl Parsed {
         !self.is_background && self.tokens.windows(2).any(is_next)
             || self.mentions("shows-rounds")
             || self.has_pair(&["begin"], &["again"]) && self.mentions("before")
-            || ["refill", "closes"].iter().any(|it| self.sense.said(it).is_some())
+            || self.sense.said("refill").is_some()
+            || self.sense.statements.iter().any(|it| it.trigger == Trigger::Ruin)
     }
 }
 
@@ -79,6 +83,11 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
         (written, plain)
     };
     let words: Vec<_> = sentences.iter().map(&mut learnt).collect();
+    glossary.infer(&words.iter().map(|it| &it.1[..]).collect::<Vec<_>>());
+
+    let words: Vec<_> = words.into_iter().map(|(written, plain)| (written, glossary.applied(&plain))).collect();
+    let shows_claims = |it: &Token| it.is_any(&["claimed", "mark", "uncaptured", "ownership"]);
+    let has_claims = words.iter().any(|it| it.1.iter().any(shows_claims));
 
     let any_landing = Statement { trigger: Trigger::Landing, ..Statement::default() };
     let (mut all, mut is_among_variants) = (Vec::<Parsed>::new(), false);
@@ -90,16 +99,25 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
         let said = before.filter(|it| it.is_read()).and_then(|it| it.sense.statements.last());
         let pointed = section.last().and_then(|it| it.points_to.as_deref());
         let is_announced = pointed.is_some_and(|it| it != "previous");
+        let latest = |effect, topic| {
+            let clear = section.iter().rev().take(LOOK_BACK).take_while(|it| it.is_read() || !it.mentions(topic));
+            clear.flat_map(|it| it.sense.statements.iter().rev()).find(|it| it.has(effect))
+        };
         let setting = Setting {
             earlier: if is_announced { Some(&any_landing) } else { said },
             is_adrift: before.is_some_and(|it| !it.is_read() && it.mentions("about-landing")),
             is_sequel: written.iter().any(|it| it.is("then")),
+            is_putting: !written.iter().any(|it| it.is("sow")),
+            has_claims,
+            is_binding: written.iter().any(|it| it.is_any(&["must", "only", "always"])),
+            capture: latest("capture", "about-capture"),
+            feeding: latest("feeds", "about-ending"),
             is_chosen: before.is_some_and(|it| it.is_read() && it.mentions("choose")),
             has_begun: section
                 .iter()
                 .any(|it| it.sense.said("start").is_some() || it.mentions("sow")),
         };
-        let tokens = wording::pointed(glossary.applied(&plain), pointed);
+        let tokens = wording::pointed(plain, pointed);
         let mut parsed = Parsed { tokens, written, ..Parsed::default() };
         parsed.read(&sentence.text, &setting);
         if is_heading(&sentence.text, &parsed.written) {
@@ -140,7 +158,7 @@ fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
             let statements = &again.sense.statements;
             if again.is_read()
                 && !statements.is_empty()
-                && statements.iter().all(|it| it.has("sweep"))
+                && statements.iter().any(|it| it.has("sweep") || it.has("unswept"))
             {
                 (all[at].sense, all[at].unread) = (again.sense, Vec::new());
             }
@@ -156,8 +174,8 @@ fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
                 .any(|it| it.has("mark") && it.trigger == Trigger::Landing)
     };
     if all.get(at + 1).is_some_and(is_owning) {
-        let effects = all[at].sense.statements.iter_mut().flat_map(|it| &mut it.effects);
-        effects.filter(|it| it.1 == "some").for_each(|it| *it = item("mark"));
+        let bare = all[at].sense.statements.iter_mut().filter(|it| it.effects == [item("capture some")]);
+        bare.for_each(|it| it.effects = vec![item("mark")]);
     }
     if all[at].is_read() && all[at].sense.said("echo").is_some() {
         let near =
@@ -171,33 +189,23 @@ fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
     }
 }
 
-fn items(stretches: &[Stretch]) -> Vec<Item> {
-    let meanings = stretches.iter().map_while(|it| it.meaning.as_deref());
-    let items = meanings.flat_map(|it| it.split(';')).map(str::trim);
-    items.filter(|it| !it.is_empty()).map(item).collect()
-}
-
-fn whole_sense(covers: &[Vec<Stretch>], setting: &Setting) -> Option<Sense> {
-    // Only the plainest ways to cut the sentence are tried, since a strained one may misread it.
-    let is_plain =
-        |it: &&Vec<Stretch>| it.len() <= covers[0].len() + usize::from(covers[0].len() > 3);
-    let whole =
-        covers.iter().filter(is_plain).filter(|it| it.iter().all(|it| it.meaning.is_some()));
-    whole.filter_map(|it| compose(&items(it), setting)).find(Sense::states_rule)
-}
-
 impl Parsed {
     fn read(&mut self, text: &str, setting: &Setting) {
         let tokens = &self.tokens;
-        let covers = phrases::covers(tokens);
+        let covers: Vec<_> = senses::covers(tokens).into_iter().map(|it| it.1).collect();
         let stretches = &covers[0];
-        let reordered = || whole_sense(&phrases::covers(&wording::brackets_last(tokens)?), setting);
+        if std::env::var_os("SHOW").is_some() { // DEBUG
+            eprintln!("{}", tokens.iter().map(|it| it.word.as_str()).collect::<Vec<_>>().join(" ")); // DEBUG
+            for cover in covers.iter().take(std::env::var("SHOW").unwrap().parse().unwrap()) { eprintln!("  {} {}", match items(cover).map(|it| compose(&it, setting).is_some()) { None => "clause", Some(false) => "compose", _ => "OK" }, cover.iter().map(|it| format!("[{}: {}]", tokens[it.tokens.clone()].iter().map(|it| it.word.as_str()).collect::<Vec<_>>().join(" "), it.meaning.as_deref().unwrap_or("???").chars().take(90).collect::<String>())).collect::<String>()); } // DEBUG
+        } // DEBUG
         // "Did it land in your store?" is a condition for the next sentence, not a rule.
         let is_question = text.ends_with('?');
-        if let Some(sense) =
-            whole_sense(&covers, setting).or_else(reordered).filter(|_| !is_question)
-        {
-            self.sense = sense;
+        if let Some(found) = senses::plainest(tokens, setting).filter(|_| !is_question) {
+            let idle = found.passed_over(setting);
+            self.unread = idle.map(|it| text[it.range.clone()].into()).collect();
+            if self.unread.is_empty() {
+                self.sense = found.sense;
+            }
             return;
         }
 
@@ -212,7 +220,7 @@ impl Parsed {
         let is_all_aside = !stretches.is_empty() && stretches.iter().all(is_idle);
         let has_sign = self.written.iter().any(|it| it.is("sign") && !is_aside(it));
         let is_whole = stretches.iter().all(|it| it.meaning.is_some());
-        if let [before @ .., (key, pit)] = &items(stretches)[..]
+        if let [before @ .., (key, pit)] = &items(stretches).unwrap_or_default()[..]
             && key == "points"
             && is_whole
             && before.iter().all(|it| ["if", "land"].contains(&&*it.0))
@@ -227,7 +235,7 @@ impl Parsed {
             return;
         }
         // Words such as "with" and "of" are understood only as they lead up to a fact.
-        let is_gap = |it: &Stretch| it.meaning.as_deref().is_none_or(|it| it == "setting");
+        let is_gap = |it: &Stretch| it.meaning.as_deref().is_none_or(|it| ["setting", "", "by"].contains(&it));
         let gaps = stretches.chunk_by(|a, b| is_gap(a) && is_gap(b));
         let gaps = gaps.filter(|gap| gap.iter().any(|it| it.meaning.is_none()));
         self.unread = gaps.map(|gap| text[span(&gap[0], &gap[gap.len() - 1])].into()).collect();
@@ -235,7 +243,7 @@ impl Parsed {
             self.unread.push(text.into());
         }
         // The set-up that such a sentence begins with is still worth showing, and drafting.
-        self.sense.plain = compose(&items(stretches), setting).unwrap_or_default().plain;
+        self.sense.plain = items(stretches).and_then(|it| compose(&it, setting)).unwrap_or_default().plain;
         self.sense
             .plain
             .retain(|it| ["fact", "start", "in", "scope", "optional"].contains(&&*it.0));

@@ -1,314 +1,284 @@
 //! Finds the phrases of grammar/phrases in a sentence, and what they mean.
 
-use std::iter::Peekable;
 use std::ops::Range;
 use std::rc::Rc;
-use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::lexicon::Token;
+use super::notation::{KINDS, NUMBERS, OPENERS, Pattern};
 
-const PHRASES: &str = concat!(
-    include_str!("../../grammar/phrases/clauses.txt"),
-    include_str!("../../grammar/phrases/effects.txt"),
-    include_str!("../../grammar/phrases/endings.txt"),
-    include_str!("../../grammar/phrases/landing.txt"),
-    include_str!("../../grammar/phrases/rounds.txt"),
-    include_str!("../../grammar/phrases/setup.txt"),
-    include_str!("../../grammar/phrases/sowing.txt"),
-    include_str!("../../grammar/phrases/things.txt"),
-    include_str!("../../grammar/phrases/wording.txt"),
-);
 /// How many ways of cutting a sentence into clauses are tried.
-const COVERS: usize = 24;
+const COVERS: usize = 96;
+/// A sentence is cut into clauses of one of these kinds.
+const TOPICS: [&str; 2] = ["<clause>", "<fact>"];
+/// Less than this is the count of a pit, and no score.
+const LARGE: u32 = 10;
+/// How many meanings are kept for one phrase over the same words, and for a clause.
+const MEANINGS: usize = 5;
+const CLAUSE_MEANINGS: usize = 12;
 
-enum Pattern {
-    Word(&'static str),
-    /// A kind of phrase, and its number among those of the form.
-    Kind(&'static str, usize),
-    Sequence(Vec<Pattern>),
-    Choice(Vec<Pattern>),
-    Optional(Box<Pattern>),
-    Repeated(Box<Pattern>),
+// The plainest reading is that of least strain. What a part adds to it is discounted, so that a
+// modifier goes with the nearest thing that can take it.
+const CLAUSE: u32 = 300;
+const PAUSE: u32 = 350;
+const LAST_RESORT: u32 = 250;
+const GLUE: u32 = 40;
+const REPEAT: u32 = 20;
+/// How much more strained than the plainest a cover may be. A strained one may misread.
+const LEEWAY: u32 = 700;
+
+/// How far a form has got, with the meanings of its parts so far. Glue is part 0.
+#[derive(Clone)]
+struct Progress {
+    at: usize,
+    strain: u32,
+    parts: SmallVec<[(usize, Rc<str>); 4]>,
 }
 
-struct Form {
-    pattern: Pattern,
-    meaning: &'static str,
-}
-
-static KINDS: LazyLock<FxHashMap<&str, Vec<Form>>> = LazyLock::new(|| {
-    let (mut kinds, mut kind) = (FxHashMap::<_, Vec<_>>::default(), "");
-    for line in PHRASES.lines().filter(|it| !it.starts_with('#') && !it.trim().is_empty()) {
-        if line.starts_with('<') {
-            kind = line.trim();
-            continue;
-        }
-        let (pattern, meaning) = line.split_once("=>").unwrap_or((line, "$*"));
-        let is_sign = |c| "()[]{}|".contains(c);
-        let pieces = pattern.split_whitespace().flat_map(|it| it.split_inclusive(is_sign));
-        let pieces = pieces.flat_map(|it| {
-            let (word, sign) = it.split_at(it.len() - usize::from(it.ends_with(is_sign)));
-            [word, sign].into_iter().filter(|it| !it.is_empty())
-        });
-        let mut pieces = pieces.peekable();
-        let pattern = choice(&mut pieces, &mut 0, None);
-        kinds.entry(kind).or_default().push(Form { pattern, meaning: meaning.trim() });
+impl Progress {
+    fn new(at: usize) -> Progress {
+        Progress { at, strain: 0, parts: SmallVec::new() }
     }
-    kinds
-});
 
-/// The words that each form of each kind can begin with, so that most need not be tried.
-static OPENERS: LazyLock<Openers> = LazyLock::new(|| {
-    let mut known = Openers::default();
-    KINDS.keys().for_each(|kind| learn_openers(kind, &mut known));
-    known
-});
+    fn with(&self, part: usize, phrase: &Phrase) -> Progress {
+        let mut parts = self.parts.clone();
+        parts.extend((!phrase.meaning.is_empty()).then(|| (part, phrase.meaning.clone())));
+        Progress { at: phrase.end, strain: self.strain + phrase.strain * 9 / 10, parts }
+    }
 
-type Openers = FxHashMap<&'static str, Vec<FxHashSet<&'static str>>>;
-
-fn learn_openers(kind: &'static str, known: &mut Openers) {
-    if !known.contains_key(kind) {
-        let forms = KINDS[kind].iter().map(|form| {
-            let mut words = FxHashSet::default();
-            form.pattern.opens(&mut words, known);
-            words
-        });
-        let forms = forms.collect();
-        known.insert(kind, forms);
+    fn then(&self, more: &Progress, strain: u32) -> Progress {
+        let parts = self.parts.iter().chain(&more.parts).cloned().collect();
+        Progress { at: more.at, strain: self.strain + more.strain + strain, parts }
     }
 }
 
-impl Pattern {
-    /// Adds the words that it can begin with, and says whether it can also be left out.
-    fn opens(&self, words: &mut FxHashSet<&'static str>, known: &mut Openers) -> bool {
-        match self {
-            Pattern::Word(word) | Pattern::Kind(word @ "<n>", _) => words.extend([*word]),
-            Pattern::Kind(kind, _) => {
-                learn_openers(kind, known);
-                words.extend(known[kind].iter().flatten());
-            }
-            Pattern::Sequence(all) => return all.iter().all(|it| it.opens(words, known)),
-            Pattern::Choice(all) => {
-                return all.iter().filter(|it| it.opens(words, known)).count() > 0;
-            }
-            Pattern::Optional(one) | Pattern::Repeated(one) => {
-                one.opens(words, known);
-                return true;
-            }
-        }
-        false
-    }
+struct Phrase {
+    end: usize,
+    strain: u32,
+    meaning: Rc<str>,
+}
 
-    fn leaves(&self) -> Vec<&Pattern> {
-        match self {
-            Pattern::Word(_) | Pattern::Kind(..) => vec![self],
-            Pattern::Sequence(all) | Pattern::Choice(all) => {
-                all.iter().flat_map(Pattern::leaves).collect()
+/// Keeps the few least strained of those that end at the same word, and of equals the earlier.
+fn prune<T>(all: &mut Vec<T>, most: usize, key: fn(&T) -> (usize, u32), is_same: fn(&T, &T) -> bool) {
+    if all.len() > 1 {
+        all.sort_by_key(key);
+        for one in std::mem::take(all) {
+            let rivals = || all.iter().rev().take_while(|it| key(it).0 == key(&one).0);
+            if rivals().count() < most && !rivals().any(|it| is_same(it, &one)) {
+                all.push(one);
             }
-            Pattern::Optional(one) | Pattern::Repeated(one) => one.leaves(),
         }
     }
 }
 
-/// Whether some phrase has this very word.
-pub(super) fn has_word(word: &str) -> bool {
-    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-        let leaves = KINDS.values().flatten().flat_map(|it| it.pattern.leaves());
-        leaves
-            .filter_map(|it| if let Pattern::Word(word) = it { Some(*word) } else { None })
-            .collect()
-    });
-    WORDS.contains(word)
+fn pruned(mut all: Vec<Progress>) -> Vec<Progress> {
+    prune(&mut all, MEANINGS, |it| (it.at, it.strain), |a, b| a.parts == b.parts);
+    all
 }
-
-fn choice(
-    pieces: &mut Peekable<impl Iterator<Item = &'static str>>,
-    kinds: &mut usize,
-    closer: Option<&str>,
-) -> Pattern {
-    let (mut choices, mut sequence) = (Vec::new(), Vec::new());
-    loop {
-        let part = match pieces.next() {
-            end if end == closer => break,
-            None | Some(")" | "]" | "}") => panic!("a bracket in grammar/phrases has no partner"),
-            Some("|") => {
-                choices.push(Pattern::Sequence(std::mem::take(&mut sequence)));
-                continue;
-            }
-            Some("(") => choice(pieces, kinds, Some(")")),
-            Some("[") => Pattern::Optional(choice(pieces, kinds, Some("]")).into()),
-            Some("{") => Pattern::Repeated(choice(pieces, kinds, Some("}")).into()),
-            Some(kind) if kind.starts_with('<') => {
-                *kinds += 1;
-                Pattern::Kind(kind, *kinds)
-            }
-            Some(word) => Pattern::Word(word),
-        };
-        sequence.push(part);
-    }
-    choices.push(Pattern::Sequence(sequence));
-    Pattern::Choice(choices)
-}
-
-/// Where a phrase can end, and what it then means.
-type Endings = Rc<[(usize, Rc<str>)]>;
-/// How far a form has got, with the meanings of its parts so far.
-type Progress = (usize, Vec<(usize, Rc<str>)>);
 
 struct Chart<'a> {
     tokens: &'a [Token],
-    found: FxHashMap<(&'static str, usize), Endings>,
+    found: FxHashMap<(&'static str, usize), Rc<[Phrase]>>,
 }
 
 impl Chart<'_> {
-    /// Where two forms end at the same word, the earlier counts; but a clause keeps all its senses.
-    fn kind(&mut self, kind: &'static str, start: usize) -> Endings {
-        if kind == "<n>" {
-            let number = self.tokens.get(start).and_then(|it| it.number);
-            return number.map(|it| (start + 1, it.to_string().into())).into_iter().collect();
-        }
+    /// Whether one phrase may end, and another begin, before this token. "Four | seeds" may not.
+    fn may_part(&self, at: usize) -> bool {
+        let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else { return true };
+        let leads = before.number.is_some() || before.is_any(&["leads-noun", "possessive"]);
+        after.is_after_pause || !leads || !after.is("is-noun") || after.is_any(&["ed", "ing"])
+    }
+
+    fn kind(&mut self, kind: &'static str, start: usize) -> Rc<[Phrase]> {
         if let Some(known) = self.found.get(&(kind, start)) {
             return known.clone();
         }
-        let mut endings: Vec<(usize, Rc<str>)> = Vec::new();
-        let Some(token) = self.tokens.get(start) else { return endings.into() };
-        let may_open = |words: &FxHashSet<&str>| {
-            words.contains(token.word.as_str())
-                || token.classes.iter().any(|it| words.contains(it))
-                || token.number.is_some() && words.contains("<n>")
-        };
-        for (form, _) in KINDS[kind].iter().zip(&OPENERS[kind]).filter(|it| may_open(it.1)) {
-            for (end, parts) in self.advance(&form.pattern, vec![(start, Vec::new())]) {
-                let meaning = filled(form.meaning, &parts);
-                let is_known =
-                    |it: &(usize, Rc<str>)| it.0 == end && (kind != "<clause>" || *it.1 == meaning);
-                if end > start && !endings.iter().any(is_known) {
-                    endings.push((end, meaning.into()));
+        let mut phrases = Vec::new();
+        match self.tokens.get(start) {
+            None => {}
+            Some(token) if NUMBERS.contains(&kind) => {
+                let meaning = token.number.filter(|&it| kind == "<n>" || it >= LARGE).map(|it| it.to_string().into());
+                phrases.extend(meaning.map(|meaning| Phrase { end: start + 1, strain: 0, meaning }));
+            }
+            Some(token) => {
+                let may_open = |words: &FxHashSet<&str>| {
+                    words.contains(token.word.as_str())
+                        || token.classes.iter().any(|it| words.contains(it))
+                        || token.number.is_some() && words.contains("<n>")
+                };
+                for (form, _) in KINDS[kind].iter().zip(&OPENERS[kind]).filter(|it| may_open(it.1)) {
+                    let reached = self.advance(&form.pattern, &[Progress::new(start)]);
+                    phrases.extend(reached.iter().filter(|it| it.at > start).map(|it| Phrase {
+                        end: it.at,
+                        strain: it.strain + if form.is_strained { LAST_RESORT } else { 0 },
+                        meaning: filled(form.meaning, &it.parts).into(),
+                    }));
                 }
             }
         }
-        self.found.entry((kind, start)).or_insert(endings.into()).clone()
+        let most = if TOPICS.contains(&kind) { CLAUSE_MEANINGS } else { MEANINGS };
+        prune(&mut phrases, most, |it| (it.end, it.strain), |a, b| a.meaning == b.meaning);
+        self.found.entry((kind, start)).or_insert(phrases.into()).clone()
     }
 
-    fn advance(&mut self, pattern: &Pattern, from: Vec<Progress>) -> Vec<Progress> {
-        if from.is_empty() {
-            return from;
-        }
+    fn advance(&mut self, pattern: &Pattern, from: &[Progress]) -> Vec<Progress> {
         let mut reached: Vec<Progress> = Vec::new();
         match pattern {
-            Pattern::Word(word) => {
-                let fits = |it: &Progress| self.tokens.get(it.0).is_some_and(|it| it.is(word));
-                reached.extend(from.into_iter().filter(fits).map(|(at, parts)| (at + 1, parts)));
+            _ if from.is_empty() => {}
+            Pattern::Word(classes) => {
+                let fits = |it: &Token| classes.iter().all(|class| it.is(class));
+                let fitting = from.iter().filter(|it| self.tokens.get(it.at).is_some_and(fits));
+                return fitting.map(|it| Progress { at: it.at + 1, ..it.clone() }).collect();
             }
-            Pattern::Kind(kind, number) => {
-                for (at, parts) in from {
-                    for (end, meaning) in self.kind(kind, at).iter() {
-                        reached.push((*end, [&parts[..], &[(*number, meaning.clone())]].concat()));
-                    }
+            Pattern::Kind(kind, part) => {
+                for one in from {
+                    reached.extend(self.kind(kind, one.at).iter().map(|it| one.with(*part, it)));
                 }
             }
             Pattern::Sequence(all) => {
-                reached = all.iter().fold(from, |it, part| self.advance(part, it))
+                let Some((first, rest)) = all.split_first() else { return from.to_vec() };
+                return rest.iter().fold(self.advance(first, from), |it, part| self.advance(part, &it));
             }
-            Pattern::Choice(all) => {
-                all.iter().for_each(|part| reached.extend(self.advance(part, from.clone())));
+            Pattern::Bag(members) => {
+                for one in from {
+                    reached.extend(self.bag(members, one.at).iter().map(|it| one.then(it, 0)));
+                }
             }
-            Pattern::Optional(part) => reached = [self.advance(part, from.clone()), from].concat(),
+            Pattern::Choice(all) => all.iter().for_each(|it| reached.extend(self.advance(it, from))),
+            Pattern::Optional(part) => {
+                reached = self.advance(part, from);
+                reached.extend_from_slice(from);
+            }
             Pattern::Repeated(part) => {
-                let once = self.advance(part, from.clone());
-                reached = [self.advance(pattern, once), from].concat();
+                let mut once = self.advance(part, from);
+                once.iter_mut().for_each(|it| it.strain += REPEAT);
+                reached = self.advance(pattern, &once);
+                reached.extend_from_slice(from);
             }
         }
-        reached.sort_by_key(|it| it.0);
-        reached.dedup_by_key(|it| it.0);
-        reached
+        pruned(reached)
+    }
+
+    /// The meanings come out in the order of the members, whatever the order of the words.
+    fn bag(&mut self, members: &[Pattern], start: usize) -> Vec<Progress> {
+        let is_needed = |at: &usize| !matches!(members[*at], Pattern::Optional(_) | Pattern::Repeated(_));
+        let needed = (0..members.len()).filter(is_needed).fold(0u32, |all, at| all | 1 << at);
+        // Each has the members that were used, and whether it ends in glue.
+        let mut open = vec![(0u32, false, Progress::new(start))];
+        let mut done = Vec::new();
+        while let Some(at) = open.iter().map(|it| it.2.at).min() {
+            let mut here: Vec<_> = open.extract_if(.., |it| it.2.at == at).collect();
+            let key = |it: &(u32, bool, Progress)| (2 * it.0 as usize + usize::from(it.1), it.2.strain);
+            prune(&mut here, MEANINGS, key, |a, b| a.2.parts == b.2.parts);
+            for (index, member) in members.iter().enumerate() {
+                let (member, strain) = match member {
+                    Pattern::Repeated(one) => (&**one, REPEAT),
+                    Pattern::Optional(one) => (&**one, 0),
+                    one => (one, 0),
+                };
+                let free = || here.iter().filter(|it| strain > 0 || it.0 & 1 << index == 0);
+                if free().next().is_some() {
+                    for more in self.advance(member, &[Progress::new(at)]).iter().filter(|it| it.at > at && self.may_part(it.at)) {
+                        open.extend(free().map(|it| (it.0 | 1 << index, false, it.2.then(more, strain))));
+                    }
+                }
+            }
+            let glues = if at > start { self.kind("<glue>", at) } else { Rc::default() };
+            for glue in glues.iter().filter(|it| self.may_part(it.end)) {
+                let more = Progress::new(at).with(0, glue);
+                open.extend(here.iter().map(|it| (it.0, true, it.2.then(&more, GLUE))));
+            }
+            let whole = here.into_iter().filter(|it| it.0 & needed == needed && !it.1);
+            done.extend(whole.map(|it| it.2));
+        }
+        done.iter_mut().for_each(|it| it.parts.sort_by_key(|it| it.0));
+        pruned(done)
     }
 }
 
+/// What glue means is put first.
 fn filled(meaning: &str, parts: &[(usize, Rc<str>)]) -> String {
-    let of = |wanted: Option<u32>| {
-        let parts = parts.iter().filter(|it| wanted.is_none_or(|n| n as usize == it.0));
-        parts.map(|it| &*it.1).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("; ")
+    let of = |is_wanted: &dyn Fn(usize) -> bool| {
+        parts.iter().filter(|it| is_wanted(it.0)).map(|it| &*it.1).collect::<Vec<_>>().join("; ")
     };
     let mut pieces = meaning.split('$');
     let first = pieces.next().unwrap_or_default().to_string();
-    pieces.fold(first, |text, it| {
-        text + &of(it.chars().next().and_then(|c| c.to_digit(10))) + &it[1..]
-    })
+    let text = pieces.fold(first, |text, it| {
+        let wanted = it.chars().next().and_then(|c| c.to_digit(10));
+        text + &of(&|part| wanted.map_or(part > 0, |it| it as usize == part)) + &it[1..]
+    });
+    let glue = of(&|part| part == 0);
+    let items = glue.split(';').chain(text.split(';')).map(str::trim).filter(|it| !it.is_empty());
+    items.collect::<Vec<_>>().join("; ")
 }
 
 /// The longest phrase of a kind that the tokens begin with: its length and its meaning.
 pub(super) fn longest(kind: &'static str, tokens: &[Token]) -> Option<(usize, Rc<str>)> {
-    let mut chart = Chart { tokens, found: FxHashMap::default() };
-    chart.kind(kind, 0).iter().max_by_key(|it| it.0).cloned()
+    let phrases = Chart { tokens, found: FxHashMap::default() }.kind(kind, 0);
+    phrases.iter().rev().max_by_key(|it| it.end).map(|it| (it.end, it.meaning.clone()))
 }
 
-/// A stretch of tokens: a clause with its meaning, or one token that is in no clause.
+/// A stretch of tokens: a clause or glue with its meaning, or one token that is in neither.
 #[derive(Clone)]
 pub(super) struct Stretch {
     pub(super) tokens: Range<usize>,
     pub(super) meaning: Option<Rc<str>>,
 }
 
-/// The best covers first: those that leave out the fewest tokens, then those with few clauses
-/// that run over few commas.
-pub(super) fn covers(tokens: &[Token]) -> Vec<Vec<Stretch>> {
+/// The best covers first: those that leave out the fewest tokens, then the least strained.
+/// Only clauses whose meanings `may_stand` are used.
+pub(super) fn covers(tokens: &[Token], may_stand: fn(&str) -> bool) -> Vec<(u32, Vec<Stretch>)> {
     let mut chart = Chart { tokens, found: FxHashMap::default() };
-    let mut best = vec![vec![((0, 0), Vec::new())]; tokens.len() + 1];
+    let mut all: Vec<_> = TOPICS.into_iter().flat_map(|it| covers_by(it, &mut chart, may_stand)).collect();
+    all.sort_by_key(|it| it.0);
+    all.into_iter().map(|((_, strain), cover)| (strain, cover)).collect()
+}
+
+fn covers_by(topic: &'static str, chart: &mut Chart, may_stand: fn(&str) -> bool) -> Vec<((usize, u32), Vec<Stretch>)> {
+    let tokens = chart.tokens;
+    // For each start, covers of the rest: the tokens left out, the strain, the first stretch, and
+    // which cover follows that. Covers that mean the same have the same number.
+    type Cover = ((usize, u32), Stretch, usize, usize);
+    let end = Stretch { tokens: tokens.len()..tokens.len(), meaning: None };
+    let mut best: Vec<Vec<Cover>> = vec![vec![((0, 0), end, 0, 0)]; tokens.len() + 1];
+    let mut senses = FxHashMap::<(Option<Rc<str>>, usize), usize>::default();
     for start in (0..tokens.len()).rev() {
-        let clauses = chart.kind("<clause>", start);
-        let mut clauses: Vec<_> = clauses.iter().map(|it| (it.0, Some(it.1.clone()))).collect();
-        clauses.sort_by_key(|it| std::cmp::Reverse(it.0));
+        let mut firsts = Vec::new();
+        for (kind, strain) in [(topic, CLAUSE), ("<glue>", 2 * GLUE), ("<joint>", GLUE)] {
+            for it in chart.kind(kind, start).iter().filter(|it| chart.may_part(it.end) && (kind != topic || may_stand(&it.meaning))) {
+                let pauses = tokens[start + 1..it.end].iter().filter(|it| it.is_after_pause).count();
+                let strain = strain + it.strain + PAUSE * pauses as u32;
+                firsts.push((it.end, (0, strain), Some(it.meaning.clone())));
+            }
+        }
+        firsts.sort_by_key(|it| std::cmp::Reverse(it.0));
         let mut found = Vec::new();
-        for (end, meaning) in clauses.into_iter().chain([(start + 1, None)]) {
-            let pauses = tokens[start + 1..end].iter().filter(|it| it.is_after_pause).count();
-            let cost = if meaning.is_some() { (0, 2 + 3 * pauses) } else { (1, 0) };
-            let first = [Stretch { tokens: start..end, meaning }];
-            for (more, rest) in &best[end] {
-                found.push(((cost.0 + more.0, cost.1 + more.1), [&first[..], rest].concat()));
+        for (end, cost, meaning) in firsts.into_iter().chain([(start + 1, (1, 0), None)]) {
+            for (at, (more, .., sense)) in best[end].iter().enumerate() {
+                let first = Stretch { tokens: start..end, meaning: meaning.clone() };
+                found.push(((cost.0 + more.0, cost.1 + more.1), first, at, *sense));
             }
         }
         found.sort_by_key(|it| it.0);
-        found.truncate(COVERS);
+        let (plainest, mut seen) = (found[0].0, FxHashSet::default());
+        found.retain_mut(|(cost, first, _, sense)| {
+            if cost.0 > plainest.0 || cost.1 > plainest.1 + LEEWAY || seen.len() == COVERS {
+                return false;
+            }
+            if first.meaning.as_deref() != Some("") {
+                let new = senses.len() + 1;
+                *sense = *senses.entry((first.meaning.clone(), *sense)).or_insert(new);
+            }
+            seen.insert(*sense)
+        });
         best[start] = found;
     }
-    best.swap_remove(0).into_iter().map(|it| it.1).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{KINDS, Pattern};
-
-    /// A part that counts something must reach the meaning, or its number would be passed over.
-    #[test]
-    fn no_form_drops_a_number() {
-        // A rewording to `=` keeps all its words.
-        for form in KINDS.values().flatten().filter(|it| it.meaning != "aside" && it.meaning != "=")
-        {
-            for leaf in form.pattern.leaves() {
-                if let Pattern::Kind("<n>" | "<count>" | "<so-many>" | "<sizes>", number) = leaf {
-                    let is_used = ["$*".into(), format!("${number}")]
-                        .iter()
-                        .any(|it| form.meaning.contains(it));
-                    assert!(is_used, "{}", form.meaning);
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn every_kind_and_part_that_the_grammar_names_exists() {
-        for form in KINDS.values().flatten() {
-            let kind = |it: &Pattern| if let Pattern::Kind(it, _) = it { Some(*it) } else { None };
-            let named: Vec<_> = form.pattern.leaves().into_iter().filter_map(kind).collect();
-            for kind in &named {
-                assert!(*kind == "<n>" || KINDS.contains_key(kind), "{kind}");
-            }
-            for part in form.meaning.split('$').skip(1).filter_map(|it| it[..1].parse().ok()) {
-                assert!((1..=named.len()).contains(&part), "{}", form.meaning);
-            }
-        }
-    }
+    let stretches = |first| {
+        let next = |it: &&Cover| Some(&best[it.1.tokens.end][it.2]);
+        let all = std::iter::successors(Some(first), next).map(|it| it.1.clone());
+        all.take_while(|it| !it.tokens.is_empty()).collect()
+    };
+    best[0].iter().map(|it| (it.0, stretches(it))).collect()
 }

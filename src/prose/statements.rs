@@ -14,7 +14,8 @@ pub(super) fn sure(is_so: bool) -> Option<()> {
 
 /// Whether the counts `after` are those `before` with one more seed.
 pub(super) fn is_one_more(before: &str, after: &str) -> bool {
-    super::numbers(before).iter().map(|it| it + 1).eq(super::numbers(after))
+    before.starts_with("at ") == after.starts_with("at ")
+        && super::numbers(before).iter().map(|it| it + 1).eq(super::numbers(after))
 }
 
 pub(super) fn one_more(counts: &str) -> String {
@@ -39,7 +40,11 @@ pub(super) enum Trigger {
     /// The board stands so for "a player": for either, or perhaps only for the one to move.
     Someone,
     Either,
+    /// At the end, the scores are level, or one is ahead.
     Level,
+    Count,
+    /// A round leaves a player with too little for another.
+    Ruin,
     Circling,
 }
 
@@ -57,7 +62,7 @@ pub(super) struct Condition {
 }
 
 /// A capture that goes on from the last pit to its neighbours.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Chain {
     pub(super) way: String,
     pub(super) counts: String,
@@ -65,7 +70,7 @@ pub(super) struct Chain {
     pub(super) is_line: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Statement {
     pub(super) trigger: Trigger,
     pub(super) conditions: Vec<Condition>,
@@ -81,6 +86,16 @@ pub(super) struct Statement {
     pub(super) haul: Vec<String>,
     /// "The player" of the sentence is the opponent in its conditions.
     pub(super) is_swapped: bool,
+    /// What the sentence calls the player whom its condition is about.
+    pub(super) subject: Option<&'static str>,
+    /// It has no "if", as in "a player who has no seeds".
+    pub(super) is_described: bool,
+    /// It speaks of "a seed", and not of the last.
+    pub(super) is_of_any_seed: bool,
+    /// It takes its occasion from another sentence.
+    pub(super) leans: bool,
+    /// A player is said to have no seeds, but not where.
+    pub(super) is_unplaced: bool,
     /// Play is said to go on until this.
     pub(super) is_until: bool,
     /// The sowing is said to stop in no other way.
@@ -116,18 +131,22 @@ impl Statement {
                 .iter()
                 .any(|own| own.topic == it.topic || is_count(&own.topic) && is_count(&it.topic))
         };
-        let kept: Vec<_> = earlier.conditions.iter().filter(|it| !is_said(it)).cloned().collect();
+        // A seed that falls elsewhere leaves the pits around it out of account.
+        let is_moved = self.condition("place").is_some_and(|it| earlier.condition("place").is_some_and(|was| was != it));
+        let is_kept = |it: &&Condition| !is_said(it) && it.topic != "capturing" && !(is_moved && it.topic.contains("last"));
+        let kept: Vec<_> = earlier.conditions.iter().filter(is_kept).cloned().collect();
         self.inherited = kept.len();
         if self.conditions.is_empty() && self.unless.is_empty() {
             self.unless.clone_from(&earlier.unless);
         }
         self.conditions.splice(0..0, kept);
         (self.trigger, self.is_swapped) = (earlier.trigger, earlier.is_swapped);
+        (self.subject, self.is_unplaced) = (earlier.subject, earlier.is_unplaced);
     }
 }
 
 /// What one sentence says.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Sense {
     pub(super) statements: Vec<Statement>,
     /// Items that stand by themselves, such as facts of the set-up.
@@ -145,14 +164,21 @@ impl Sense {
 }
 
 /// The plain items that state a rule.
-pub(super) const RULES: [&str; 13] = [
+pub(super) const RULES: [&str; 20] = [
     "fact",
     "claim",
     "lap",
     "start",
     "total",
     "pits",
-    "most",
+    "pit-count",
+    "owns",
+    "listing",
+    "evenly",
+    "side",
+    "stores",
+    "compulsory",
+    "keeps-alive",
     "echo",
     "more-seeds",
     "refill",

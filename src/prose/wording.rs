@@ -1,6 +1,9 @@
 //! Puts a sentence into the few words that the phrases are written in, and learns what the
 //! description calls things.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::lexicon::Token;
@@ -11,6 +14,8 @@ const PASSES: usize = 4;
 const LABEL_WORDS: usize = 6;
 /// How far before "called" the thing that is named may stand.
 const NAMING_REACH: usize = 7;
+/// How far from a word its company reaches.
+const TELL_REACH: usize = 4;
 const THINGS: [&str; 3] = ["store", "pit", "seed"];
 
 /// Replaces each phrase of a kind by its meaning. None runs over a comma, and `=` leaves one be.
@@ -25,6 +30,14 @@ fn reworded(kind: &'static str, tokens: &[Token]) -> Vec<Token> {
                 "=" => rest[..length].to_vec(),
                 words => words.split_whitespace().map(new).collect(),
             };
+            // New words keep the form of the old: a participle at the start, a possessive at the end.
+            if &*meaning != "=" && !words.is_empty() {
+                let forms = ["plain", "ed", "ing"];
+                words[0].classes.retain(|it| !forms.contains(it));
+                words[0].classes.extend(forms.into_iter().filter(|it| first.is(it)));
+                let last = words.len() - 1;
+                words[last].classes.extend(rest[length - 1].is("possessive").then_some("possessive"));
+            }
             is_paused |= first.is_after_pause;
             if let Some(word) = words.first_mut() {
                 word.is_after_pause = std::mem::take(&mut is_paused);
@@ -51,7 +64,7 @@ fn settled(mut tokens: Vec<Token>) -> Vec<Token> {
 pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     let colon = tokens.iter().take(LABEL_WORDS + 1).position(|it| it.word == ":");
     let is_label = |&end: &usize| {
-        let is_step = |at: usize| at == 1 && tokens[0].is_any(&["step", "rule"]);
+        let is_step = |at: usize| at == 1 && tokens[0].is_any(&["step", "rule", "article"]);
         let matters = |(at, it): (usize, &Token)| {
             it.is_any(&["about-exception", "about-direction", "about-scope", "if", "from"])
                 || end > 1 && it.is("about-place")
@@ -62,12 +75,26 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
         end + 1 < tokens.len() && !is_clause && !tokens[..end].iter().enumerate().any(matters)
     };
     let start = colon.filter(is_label).map_or(0, |end| end + 1);
-    settled(reworded("<idiom>", &tokens[start..]))
+    let tokens = &tokens[start..];
+    // "Unlike in other games," and "I was told that" say nothing of the rule.
+    let lead = tokens.chunk_by(|_, next| !next.is_after_pause).next().unwrap_or_default();
+    let skipped = phrases::longest("<preamble>", lead).map(|it| it.0).filter(|&it| it == lead.len());
+    let skipped = skipped.or(phrases::longest("<hearsay>", tokens).map(|it| it.0));
+    settled(reworded("<idiom>", &tokens[skipped.filter(|&it| it < tokens.len()).unwrap_or(0)..]))
 }
 
 /// What the description's own names stand for: a store, a pit, a seed or a claimed pit.
 #[derive(Default)]
 pub(super) struct Glossary(FxHashMap<String, &'static str>);
+
+#[derive(Default)]
+struct Uses {
+    times: usize,
+    is_pit: bool,
+    /// Some sentence with it speaks of size or place.
+    is_placed: bool,
+    told: Vec<Rc<str>>,
+}
 
 fn thing(tokens: &[Token], at: usize) -> Option<&'static str> {
     let is_claimed = at > 0 && tokens[at - 1].is("claimed") && tokens[at].is("pit");
@@ -105,6 +132,38 @@ impl Glossary {
         }
     }
 
+    /// Learns the names that are never explained, from the company that they keep.
+    pub(super) fn infer(&mut self, sentences: &[&[Token]]) {
+        let mut uses = BTreeMap::<&str, Uses>::new();
+        for tokens in sentences {
+            let is_placing = tokens.iter().any(|it| it.is_any(&["large", "end", "left", "right", "each"]));
+            for (at, token) in tokens.iter().enumerate().filter(|it| it.1.is_any(&["foreign", "pit", "store-name"])) {
+                let known = uses.entry(stem(&token.word)).or_default();
+                known.times += 1;
+                known.is_pit |= token.is("pit");
+                known.is_placed |= is_placing;
+                let mut masked = tokens[at.saturating_sub(TELL_REACH)..tokens.len().min(at + TELL_REACH)].to_vec();
+                let at = at.min(TELL_REACH);
+                masked[at] = Token::new("_word", 0..0);
+                let tell = |start| phrases::longest("<tell>", &masked[start..]).filter(|it| start + it.0 > at);
+                let is_plural = token.word.ends_with('s');
+                known.told.extend((0..=at).filter_map(tell).map(|it| it.1).filter(|it| !is_plural || **it != *"store"));
+            }
+        }
+        let usual = uses.values().filter(|it| it.told.iter().any(|it| **it == *"pit")).map(|it| it.times).max();
+        for (name, it) in uses {
+            let is_told = |thing: &&str| it.told.iter().any(|it| **it == **thing);
+            let meant = match ["claimed", "seed", "pit", "store"].into_iter().find(is_told) {
+                // "Your bowl" is a store only where the pits are called something else.
+                Some("store") => (it.is_placed && usual.is_some()).then_some("store"),
+                meant => meant.filter(|_| !it.is_pit),
+            };
+            if let Some(meant) = meant.filter(|_| !name.starts_with('_')) {
+                self.0.entry(name.into()).or_insert(meant);
+            }
+        }
+    }
+
     /// The sentence in the reader's own words, with the giving of names left out.
     pub(super) fn applied(&self, tokens: &[Token]) -> Vec<Token> {
         let mut known = Vec::new();
@@ -115,13 +174,18 @@ impl Glossary {
                     let classes = vec!["claimed", "alias"];
                     known.push(Token { classes, ..token.clone() });
                     token.is_after_pause = false;
-                    token.classes = vec!["pit", "alias"];
+                    token.classes = vec!["pit", "a-pit", "alias"];
                 }
                 Some(meant) => {
-                    token.classes.retain(|it| !["pit", "pits"].contains(it));
-                    token.classes.extend([*meant, "alias"]);
+                    token.classes.retain(|it| !["pit", "pits", "a-pit", "foreign", "name", "store-name"].contains(it));
+                    token.classes.extend([*meant, "alias", "is-noun"]);
                     // Such a name often has no plural.
-                    token.classes.extend((*meant == "pit").then_some("pits"));
+                    let is_plural = token.word.ends_with('s');
+                    token.classes.extend(match *meant {
+                        "pit" => &["pits", "a-pit"][..2 - usize::from(is_plural)],
+                        "seed" => &["seeds", "a-seed"][..2 - usize::from(is_plural)],
+                        _ => &["stores"][..usize::from(is_plural)],
+                    });
                 }
                 None => {}
             }

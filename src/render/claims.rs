@@ -146,6 +146,11 @@ fn effect(phrases: Phrases, effect: &Effect, is_denied: bool) -> String {
         (Verb::Swap, _) => plain("the players change sides", "the players keep their sides"),
         (Verb::Pass, _) => plain("the player to move passes", "nobody passes"),
         (Verb::PlayEnds, _) => plain("the game or the round ends", "play goes on"),
+        (Verb::PlayGoesOn, _) => plain("play goes on", "the game or the round ends"),
+        (Verb::NoCapture, _) => plain("nothing is captured", "something is captured"),
+        (Verb::Occurrence(times), _) => {
+            format!("by then the position has{not} come up just {}", count(times, "time"))
+        }
         (Verb::NewRound, _) => plain("a new round begins", "no new round begins"),
         (Verb::Wins, _) => either(format!("{who} wins"), format!("{who} does not win")),
         (Verb::Draw, _) => format!("the game is{not} drawn"),

@@ -101,6 +101,7 @@ pub(crate) enum Verb {
     CaptureSeeds(u16),
     /// At least so many of the pits.
     CapturePits(u16),
+    NoCapture,
     Stored,
     Claim,
     Relay,
@@ -122,6 +123,9 @@ pub(crate) enum Verb {
     Swap,
     Pass,
     PlayEnds,
+    PlayGoesOn,
+    /// The position has come up just so many times.
+    Occurrence(u16),
     NewRound,
     Wins,
     Draw,
@@ -148,7 +152,7 @@ const OCCASIONS: [(&str, Occasion); 9] = [
     ("at game end", Occasion::GameEnd),
 ];
 
-const VERBS: [(&str, Verb); 25] = [
+const VERBS: [(&str, Verb); 27] = [
     ("capture", Verb::Capture),
     ("captures are stored", Verb::Stored),
     ("claim", Verb::Claim),
@@ -172,6 +176,8 @@ const VERBS: [(&str, Verb); 25] = [
     ("swap seats", Verb::Swap),
     ("pass", Verb::Pass),
     ("play ends", Verb::PlayEnds),
+    ("play goes on", Verb::PlayGoesOn),
+    ("capture nothing", Verb::NoCapture),
     ("new round", Verb::NewRound),
     ("draw", Verb::Draw),
 ];
@@ -192,7 +198,9 @@ impl Verb {
             Verb::Lot => in_move || occasion == Occasion::RoundStart,
             Verb::LayOut => occasion == Occasion::Start,
             Verb::Wins | Verb::Draw => in_move || after_move || occasion == GameEnd,
-            Verb::Capture | Verb::Pass | Verb::PlayEnds | Verb::NewRound => in_move || after_move,
+            Verb::Capture | Verb::NoCapture | Verb::Pass => in_move || after_move,
+            Verb::PlayEnds | Verb::PlayGoesOn | Verb::NewRound => in_move || after_move,
+            Verb::Occurrence(_) => occasion == Occasion::BetweenMoves,
             _ => in_move,
         }
     }
@@ -344,6 +352,9 @@ fn effect(node: Node) -> Effect {
             let is_seeds = parts.one().lower() == "from";
             let verb = if is_seeds { Verb::CaptureSeeds } else { Verb::CapturePits };
             (verb(number), None, parts.next())
+        }
+        Rule::nth_effect => {
+            (Verb::Occurrence(parts.one().integer().try_into().unwrap_or(u16::MAX)), None, None)
         }
         Rule::later_effect => (Verb::Afterwards, None, parts.next()),
         Rule::players_effect => match (parts.next(), parts.optional_expression()) {

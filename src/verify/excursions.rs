@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cases::PLY_STEPS;
 use super::ply::Ply;
@@ -34,10 +34,25 @@ pub(super) fn lays_out(rules: &Ruleset, player: Player) -> bool {
     moves > 1 && unfilled.is_empty()
 }
 
-/// Plays on, always making the same move in the same position. If a position comes back, gives the
-/// first move, and the ply that ended play or was the last tried, with the position that it made.
-pub(super) fn circle(mut game: Game, work: &mut u64) -> Option<(usize, Position, Ply)> {
-    let mut seen = FxHashSet::from_iter([(game.now.seeds, game.mover())]);
+/// Play that has come back to a position.
+pub(super) struct Circle {
+    /// The move that it began with.
+    pub(super) first: usize,
+    /// The ply that ended play, or was the last tried.
+    pub(super) ply: Ply,
+    /// What that ply made, and how many times it had then come up.
+    pub(super) position: Position,
+    pub(super) times: u16,
+}
+
+/// Plays on, always making the same move in the same position.
+pub(super) fn circle(mut game: Game, work: &mut u64) -> Option<Circle> {
+    // A position is the same before and after a player with no seeds has passed.
+    let key = |it: &Position| {
+        let has_seeds = it.sum(it.sides[it.mover.index()]) > 0;
+        (it.seeds, if has_seeds { it.mover } else { it.mover.opponent() })
+    };
+    let mut seen = FxHashMap::from_iter([(key(&game.now), 1)]);
     let (mut first, mut is_circling) = (None, false);
     for left in (0..CIRCLING_PLIES).rev() {
         let hash = FxBuildHasher.hash_one(&game.now.seeds[..]) as u32 as usize;
@@ -48,9 +63,10 @@ pub(super) fn circle(mut game: Game, work: &mut u64) -> Option<(usize, Position,
         ply.events[..ply.moved].iter().for_each(|event| probe.follow(event));
         let mover = if ply.moves_again() { ply.mover } else { ply.mover.opponent() };
         let made = Position { mover, ..probe.position };
-        is_circling |= !seen.insert((made.seeds, mover));
+        let times = *seen.entry(key(&made)).and_modify(|it| *it += 1).or_insert(1);
+        is_circling |= times > 1;
         if left == 0 || ply.ends_round() || ply.after.outcome().is_some() {
-            return is_circling.then_some((first, made, ply));
+            return is_circling.then_some(Circle { first, ply, position: made, times });
         }
         game = ply.after;
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cases::{Case, LOST_WORK};
-use super::excursions::{CIRCLING_SEEDS, circle, lays_out};
+use super::excursions::{CIRCLING_SEEDS, Circle, circle, lays_out};
 use super::ply::{Ply, Seen};
 use crate::board::{Cell, PitSet, Player, Way};
 use crate::engine::Outcome;
@@ -50,7 +50,8 @@ pub(super) struct Showing {
 /// A point in a ply, with the events that count as following from it.
 struct Scene<'a> {
     occasion: Occasion,
-    is_circling: bool,
+    /// How often the position has come up, if play is going in circles.
+    occurrence: Option<u16>,
     probe: &'a Probe<'a>,
     /// As things stand when the move is made.
     later: &'a Probe<'a>,
@@ -152,6 +153,9 @@ impl Sign {
             (Verb::Swap, _) => ply.has(window, |it| *it == Event::SwappedSeats),
             (Verb::Pass, _) => ply.has(ply.aftermath(), |it| matches!(it, Event::Passed(_))),
             (Verb::PlayEnds, _) => ply.ends_play(),
+            (Verb::PlayGoesOn, _) => !ply.ends_play(),
+            (Verb::NoCapture, _) => ply.takings(window).next().is_none(),
+            (Verb::Occurrence(times), _) => scene.occurrence? == times,
             (Verb::NewRound, _) => ply.ends_round() && ply.after.outcome().is_none(),
             (Verb::Wins, _) => ply.after.outcome() == Some(&Outcome::Won(player?)),
             (Verb::Draw, _) => ply.after.outcome() == Some(&Outcome::Draw),
@@ -207,7 +211,7 @@ impl<'a> Trial<'a> {
 fn stage(scene: &Scene, index: usize, trials: &[&Trial], showings: &mut [Showing]) {
     for (trial, showing) in trials.iter().zip(showings) {
         let Property { occasion, on_repetition, .. } = *trial.property;
-        if (occasion, on_repetition) == (scene.occasion, scene.is_circling) {
+        if (occasion, on_repetition) == (scene.occasion, scene.occurrence.is_some()) {
             trial.watch(scene, index, showing);
         }
     }
@@ -217,7 +221,7 @@ fn still<'a>(occasion: Occasion, probe: &'a Probe<'a>, ply: Option<&'a Ply>) -> 
     let (way, emptied) = (Way::Anticlockwise, PitSet::NONE);
     Scene {
         occasion,
-        is_circling: false,
+        occurrence: None,
         probe,
         later: probe,
         ply,
@@ -260,12 +264,12 @@ pub(super) fn in_case(rules: &Ruleset, case: &Case, trials: &[&Trial]) -> (Vec<S
     }
     if trials.iter().any(|it| it.property.on_repetition)
         && case.seeds_on_board(rules) <= CIRCLING_SEEDS
-        && let Some((index, position, ply)) = circle(game, &mut work)
+        && let Some(Circle { first: index, position, times, ply }) = circle(game, &mut work)
     {
         let probe = Probe::new(&rules.program, &position, None);
         let scene = still(Occasion::BetweenMoves, &probe, Some(&ply));
         stage(
-            &Scene { window: ply.aftermath(), is_circling: true, ..scene },
+            &Scene { window: ply.aftermath(), occurrence: Some(times), ..scene },
             index,
             trials,
             &mut showings,

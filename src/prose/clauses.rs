@@ -1,0 +1,343 @@
+//! Makes clauses of the stretches of a sentence, and applies to each its subject, "not", "may" and
+//! "only". What none of these fits is refused.
+
+use super::statements::{Item, item, sure};
+use super::{choices, passing, pits};
+
+pub(super) const JOINTS: [&str; 11] =
+    ["and", "if", "by", "unless", "even", "case", "until", "or", "stop", "lead", "otherwise"];
+/// Items that say when something happens, and never what happens.
+pub(super) const CONDITIONS: [&str; 29] = [
+    "land", "any-seed", "drop", "final", "at", "place", "row", "held", "holds", "count", "lacks", "test", "such",
+    "anywhere", "else", "capturing", "not-capturing", "plight", "able", "unable", "state", "level",
+    "circling", "takes-all", "target", "lead-in", "trail", "ruin", "chain",
+];
+/// Items whose sense depends on who is spoken of.
+const PERSONAL: [&str; 19] = [
+    "plight", "able", "unable", "takes-all", "target", "lead-in", "trail", "ruin", "wins", "loses",
+    "passes", "feeds", "capture", "take", "lift", "also", "sweep", "refill", "opens",
+];
+const FACTS_OF_BOARD: [&str; 2] = ["pits", "total"];
+
+#[derive(Clone, Default)]
+pub(super) struct Clause {
+    pub(super) items: Vec<Item>,
+    /// The subject, or the agent of a passive.
+    pub(super) who: Option<String>,
+    pub(super) is_denied: bool,
+    pub(super) is_permitted: bool,
+    pub(super) is_only: bool,
+    /// "Need not".
+    pub(super) is_free: bool,
+    pub(super) is_on_turn: bool,
+}
+
+impl Clause {
+    pub(super) fn of(items: &[&str]) -> Clause {
+        Clause { items: items.iter().map(|it| item(it)).collect(), ..Clause::default() }
+    }
+
+    pub(super) fn said(&self, key: &str) -> Option<&str> {
+        self.items.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
+    }
+
+    pub(super) fn has(&self, keys: &[&str]) -> bool {
+        self.items.iter().any(|it| keys.contains(&it.0.as_str()))
+    }
+
+    pub(super) fn is_condition(&self) -> bool {
+        let is_idle = |key: &str| ["lap", "led", "any", "line", "within", "named", "look", "if-empty", "if-inner"].contains(&key);
+        self.has(&CONDITIONS) && self.items.iter().all(|it| CONDITIONS.contains(&&*it.0) || is_idle(&it.0))
+    }
+
+    pub(super) fn is_plain_subject(&self) -> bool {
+        self.who.as_deref().is_none_or(|it| ["player", "he", "each", "first", "either"].contains(&it))
+    }
+
+    fn name(&mut self, who: &str) -> Option<()> {
+        match self.who.as_deref() {
+            None | Some("player" | "he" | "each") => self.who = Some(who.into()),
+            Some(known) => sure(known == who || ["player", "he", "each"].contains(&who))?,
+        }
+        Some(())
+    }
+}
+
+/// The items of a sentence, from the meanings of its stretches.
+pub(super) fn items<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Item>> {
+    let mut clauses = gathered(meanings)?;
+    for clause in &mut clauses {
+        clause.items = pits::settled(&clause.items)?;
+        act_on_loot(clause)?;
+    }
+    passing::settle(&mut clauses)?;
+    choices::settle(&mut clauses)?;
+    settle_duties(&mut clauses)?;
+
+    let mut items = Vec::new();
+    for (at, clause) in clauses.iter().enumerate() {
+        let before = clauses[..at].last();
+        let is_led = before.is_some_and(|it| it.has(&["if", "by", "unless", "even", "until", "or"]));
+        let leads = clauses.get(at + 1).is_some_and(Clause::is_condition);
+        match clause.items[0].0.as_str() {
+            "by" if leads => items.extend(clause.is_only.then(|| item("only")).into_iter().chain([item("if unsaid")])),
+            "by" => sure(!clause.is_only)?,
+            "lead" => sure(at == 0 || clauses.get(at + 1).is_some_and(|it| it.has(&["capture", "take", "also"])))?,
+            "if" | "unless" | "even" | "until" | "or" if !leads => return None,
+            _ => {
+                sure(!clause.has(&["led"]) || is_led || before.is_some_and(|it| it.has(&["and"])) && at > 2)?;
+                items.extend((clause.is_condition() && !is_led).then(|| item("if unsaid")));
+                items.extend(spoken(clause, &clauses)?);
+            }
+        }
+    }
+    Some(items)
+}
+
+/// Whether a clause could make sense in any sentence.
+pub(super) fn may_stand(meaning: &str) -> bool {
+    let fits = |mut clause: Clause| {
+        let has = |text| clause.items.contains(&item(text));
+        let is_sown = has("verb sow") && !clause.has(&["on"]);
+        sure(!is_sown || !has("loot seed") && !clause.has(&["check"]))?;
+        sure(!has("chain") || has("at back") || has("at onward"))?;
+        sure(!has("verb also") || !clause.is_denied)?;
+        clause.items = pits::settled(&clause.items)?;
+        act_on_loot(&mut clause)
+    };
+    meaning.is_empty() || gathered([meaning, "aside"].into_iter()).is_some_and(|all| all.into_iter().all(|it| fits(it).is_some()))
+}
+
+/// Glue goes with the clause that follows it.
+fn gathered<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Clause>> {
+    let (mut clauses, mut clause) = (Vec::<Clause>::new(), Clause::default());
+    let meanings: Vec<Vec<Item>> = meanings.map(|it| it.split("; ").filter(|it| !it.is_empty()).map(item).collect()).collect();
+    let is_joint = |it: &Item| JOINTS.contains(&&*it.0);
+    for meaning in meanings.iter().flat_map(|it| it.chunk_by(|a, b| !is_joint(a) && !is_joint(b))) {
+        let (mut agent, mut is_agent) = (None, false);
+        for (key, rest) in meaning.iter().cloned() {
+            match key.as_str() {
+                "agent" => is_agent = true,
+                "who" if std::mem::take(&mut is_agent) => sure(agent.replace(rest).is_none())?,
+                "who" => clause.name(&rest)?,
+                "not" => clause.is_denied ^= true,
+                "may" => clause.is_permitted = true,
+                "only" => clause.is_only = true,
+                "free" => clause.is_free = true,
+                "at-turn" => clause.is_on_turn = true,
+                _ => clause.items.push((key, rest)),
+            }
+        }
+        if let Some(agent) = agent {
+            // "The player gives them to the opponent" has one taker, but "his store" may be the subject's.
+            sure(clause.is_plain_subject() || clause.who.as_ref() == Some(&agent) || agent == "he")?;
+            clause.who = clause.who.filter(|_| agent == "he").or(Some(agent));
+        }
+        if clause.has(&JOINTS) {
+            // "But not if…" is "unless".
+            if clause.is_denied && clause.items == [item("if")] {
+                (clause.items, clause.is_denied) = (vec![item("unless")], false);
+            }
+            sure(!clause.is_denied && !clause.is_free)?;
+            let is_only = clause.is_only && clause.has(&["if", "by"]);
+            let items = std::mem::take(&mut clause.items);
+            clauses.push(Clause { items, is_only, ..Clause::default() });
+            clause.is_only &= !is_only;
+        } else if !clause.items.is_empty() {
+            // "Neither player may capture" is "a player may not".
+            if clause.who.as_deref() == Some("nobody") && !clause.has(&["able", "target"]) {
+                (clause.who, clause.is_denied) = (None, !clause.is_denied);
+            }
+            clauses.push(std::mem::take(&mut clause));
+        }
+    }
+    if clause.is_on_turn {
+        clauses.last_mut()?.is_on_turn = true;
+    }
+    let is_spent = !clause.is_denied && !clause.is_free && !clause.is_only && !clause.is_permitted;
+    sure(is_spent && clause.is_plain_subject() && !clauses.last()?.has(&JOINTS))?;
+    Some(clauses)
+}
+
+/// Makes an item of the verb for each thing that it acts on.
+fn act_on_loot(clause: &mut Clause) -> Option<()> {
+    let Some(verb) = clause.said("verb").map(String::from) else {
+        return sure(!clause.has(&["loot", "part", "source"]));
+    };
+    // "It is taken with them" names both the last seed and what it captured.
+    if verb == "with" {
+        clause.items = vec![item("also it")];
+        return Some(());
+    }
+    let has_source = clause.has(&["source"]);
+    let is_vague = |it: &Item| it.0 == "loot" && ["", "it", "theirs", "rest any"].contains(&&*it.1);
+    if let Some(source) = clause.items.iter().position(|it| it.0 == "source") {
+        let (named, from) = clause.items.split_at(source);
+        // A number of seeds is held against the pit that they are taken from.
+        let (checks, named): (Vec<_>, Vec<_>) = named.iter().filter(|it| !is_vague(it)).partition(|it| it.0 == "check");
+        clause.items = named.into_iter().chain(&from[1..]).chain(checks).cloned().collect();
+    }
+    let loots: Vec<_> = clause.items.iter().filter(|it| it.0 == "loot").map(|it| it.1.clone()).collect();
+    let is_taking = ["capture", "take"].contains(&verb.as_str());
+    let area = match &loots[..] {
+        [only] if only == "rest theirs" => "opponent's side",
+        [only] if only == "rest own" || only == "rest yours" => "own side",
+        _ => "",
+    };
+    let whole = match (loots.first().map(String::as_str), clause.is_denied) {
+        _ if !is_taking || loots.len() > 1 => None,
+        (_, true) if !area.is_empty() => Some(format!("claim on landing | | never capture {area}")),
+        (_, false) if !area.is_empty() && clause.is_only && has_source => {
+            Some(format!("claim on landing | | never capture board except {area} & sometimes capture 1 of {area}"))
+        }
+        (Some("captured"), false) if !clause.is_only && clause.has(&["stored"]) => {
+            Some("lap on landing | | expect captures are stored".into())
+        }
+        (Some("captured"), true) if clause.has(&["stored"]) => {
+            Some("lap on landing | | never afterwards captured is at least 1".into())
+        }
+        (Some("rest any" | "rest all"), true) => Some("unswept".into()),
+        (None | Some("" | "it"), true) if !clause.has(&["at", "stored", "part", "extra"]) => {
+            sure(clause.items.iter().all(|it| ["loot", "verb"].contains(&&*it.0)))?;
+            clause.items.clear();
+            (clause.is_denied, clause.is_permitted) = (false, false);
+            clause.items.push(item("do never capture"));
+            return Some(());
+        }
+        _ => None,
+    };
+    if let Some(whole) = whole {
+        *clause = Clause { who: clause.who.clone(), ..Clause::of(&[&whole]) };
+        return Some(());
+    }
+    let spares = verb == "leave" || is_taking && std::mem::take(&mut clause.is_denied);
+    let verb = if spares { "spare" } else { &verb };
+    let is_bare = loots.is_empty() && !clause.has(&["part", "extra"]);
+    let mut items = Vec::new();
+    for (key, rest) in std::mem::take(&mut clause.items) {
+        match (key.as_str(), rest.strip_prefix("rest ")) {
+            ("loot", Some(area)) => {
+                sure(!spares && verb != "sow")?;
+                items.push(item(&format!("sweep {area}")));
+            }
+            ("loot", _) => items.push((verb.into(), rest)),
+            ("part", _) if is_taking => items.push(item(&format!("do expect capture {rest} from last"))),
+            ("extra", _) if !is_taking => return None,
+            ("verb", _) if is_bare && verb == "sow" => drop(items.splice(0..0, [item("sow"), item("faint")])),
+            ("verb", _) if is_bare => items.insert(0, item(if verb == "capture" { "capture some" } else { verb })),
+            ("verb", _) => {}
+            _ => items.push((key, rest)),
+        }
+    }
+    // "Any other pit" is the opponent's, wherever it is said to be.
+    if items.iter().any(|it| it.0 == "extra") {
+        items.retain(|it| it.1 != "opponent's side" && it.0 != "anywhere");
+    }
+    clause.items = items;
+    Some(())
+}
+
+/// "If possible" belongs to a duty: to feed, to capture or to fill.
+fn settle_duties(clauses: &mut Vec<Clause>) -> Option<()> {
+    let has = |clauses: &[Clause], keys: &[&str]| clauses.iter().any(|it| it.has(keys));
+    if has(clauses, &["feeds"]) {
+        // In "must make a move that feeds" the move says nothing, but its subject does.
+        let is_idle = |it: &Item| ["sow", "choose", "moves", "faint"].contains(&&*it.0) && it.1.is_empty();
+        if let Some(at) = clauses.windows(2).position(|it| it[0].items.iter().all(is_idle) && it[1].has(&["feeds"])) {
+            let items = clauses.remove(at + 1).items;
+            clauses[at].items = items;
+        }
+    }
+    if has(clauses, &["compulsory"]) {
+        passing::drop_condition(clauses, |it| it.has(&["capturing"]) && !it.has(&["land"]));
+    }
+    if has(clauses, &["possible"]) {
+        sure(has(clauses, &["feeds", "compulsory", "refill", "takes-all"]))?;
+        clauses.retain(|it| !it.has(&["possible"]));
+    }
+    clauses.retain(|it| !it.items.is_empty());
+    Some(())
+}
+
+/// A clause's items, as its subject and its mood leave them.
+fn spoken(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
+    let mut items = clause.items.clone();
+    items.retain(|it| it.0 != "led");
+    if clause.is_denied {
+        items = denied(clause, all)?;
+    } else if clause.is_free {
+        sure(items == [item("feeds")])?;
+        return Some(vec![item(NO_DUTY_TO_FEED)]);
+    } else if clause.is_permitted {
+        // What one may do, one need not.
+        let is_duty = |it: &Item| {
+            ["feeds", "passes", "compulsory"].contains(&&*it.0)
+                || it.1 == "expect turn ends"
+                || it.0 == "way" && it.1 != "either" && !clause.has(&["pit"])
+        };
+        sure(!items.iter().any(is_duty))?;
+        sure(items != [item("capture some")] || all.iter().any(|it| it.has(&["land", "drop"])))?;
+        items.insert(0, item("may"));
+    }
+    if clause.is_only && !clause.has(&["confined", "plight", "state"]) {
+        let is_effect = clause.has(&["capture", "mark"]) && clause.items.iter().all(|it| it.0 != "capture" || ["some", ""].contains(&&*it.1));
+        if !is_effect && clause.has(&["capture", "take"]) {
+            items.push(item("no-more"));
+        } else {
+            sure(clause.has(&["if"]) || is_effect || items == [item("do expect turn ends")] || clause.has(&["place"]))?;
+            items.insert(0, item("only"));
+        }
+    }
+    let is_fact = |it: &Item| FACTS_OF_BOARD.contains(&&*it.0) || it.1.starts_with("board") && it.0 == "fact";
+    sure(!items.iter().any(is_fact) || clause.who.as_deref().is_none_or(|it| !["each", "either"].contains(&it)))?;
+    if items.iter().any(|it| PERSONAL.contains(&&*it.0)) {
+        let turn = if clause.is_on_turn { " on turn" } else { "" };
+        items.insert(0, ("doer".into(), format!("{}{turn}", clause.who.as_deref().unwrap_or("none"))));
+    } else {
+        sure(clause.is_plain_subject())?;
+    }
+    items.extend((clause.who.as_deref() == Some("first") && !clause.is_condition() && clause.has(&["origin"])).then(|| item("first-player")));
+    Some(items)
+}
+
+const NO_DUTY_TO_FEED: &str = "claim on moving | opponent's side is empty and some pit in own side holds \
+    more than number of pits in own outer row | sometimes afterwards (opponent's side is empty and captured is 0)";
+
+/// "That pit can never be claimed."
+fn unclaimable(clause: &Clause) -> Option<Vec<Item>> {
+    let test = pits::test(&pits::taken_out(&mut clause.items.clone(), "marked").unwrap_or_default())?;
+    Some(vec![item(&format!("claim on landing | {} | never claim last", test.replace('@', "last").replace("holds", "held")))])
+}
+
+/// The opposite of a clause, if it says just one thing that has one.
+fn denied(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
+    let is_idle = |it: &&Item| ["sow", "moves", "manner", "land", "led", "faint"].contains(&&*it.0) && it.1.is_empty();
+    let said: Vec<_> = clause.items.iter().filter(|it| !is_idle(it)).map(|it| (&*it.0, &*it.1)).collect();
+    let is_conditional = all.iter().any(|it| it.has(&["land"]));
+    let items: &[&str] = match said[..] {
+        [("able", _)] => &["plight stuck"],
+        [("capturing", _)] => &["not-capturing"],
+        [("do", "expect move again")] if is_conditional => &["do never move again"],
+        [("do", "expect move again")] => &["claim on moving | | never move again"],
+        [("on", _)] | [("sow", "it"), ("on", _)] if is_conditional => &["do never relay"],
+        [("feeds", _)] => return None,
+        [("takes-all", _)] if clause.is_permitted => &["keeps-alive"],
+        [("mark", ""), ..] | [.., ("mark", "")] => return unclaimable(clause),
+        [("held", "0")] if !clause.has(&["land"]) => &["held at least 1"],
+        [("at", pit), ("held", "0"), ("at", "last")] => {
+            return Some([&format!("at {pit}"), "held at least 1", "at last"].map(item).into());
+        }
+        [("marked", _)] => &["marked"],
+        [("from-store", _)] => &["claim on moving | own store is not empty | expect origin is in board"],
+        [("way", way)] if way != "either" => {
+            return Some(vec![item(&format!("claim on lifting | | never sow {way}"))]);
+        }
+        [("place", pits)] => {
+            let land = clause.has(&["land"]).then(|| item("land"));
+            return Some(land.into_iter().chain([item(&format!("place (board except {pits})"))]).collect());
+        }
+        [("holds", counts)] => return Some(vec![item(&format!("test last does not hold {counts}"))]),
+        _ => return None,
+    };
+    Some(items.iter().map(|it| item(it)).collect())
+}

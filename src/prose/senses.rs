@@ -1,0 +1,67 @@
+//! Finds the plainest way to take a sentence, and makes sure that every word that matters mattered.
+
+use super::composing::{Setting, compose};
+use super::lexicon::Token;
+use super::phrases::{self, Stretch};
+use super::statements::{Item, Sense};
+use super::{clauses, wording};
+
+/// The strain of a sense that needs the sentence before, beside one that stands alone.
+const LEANING: u32 = 150;
+
+pub(super) struct Found {
+    tokens: Vec<Token>,
+    cover: Vec<Stretch>,
+    pub(super) sense: Sense,
+}
+
+pub(super) fn covers(tokens: &[Token]) -> Vec<(u32, Vec<Stretch>)> {
+    phrases::covers(tokens, clauses::may_stand)
+}
+
+/// The items of a cover, as far as its first gap.
+pub(super) fn items(cover: &[Stretch]) -> Option<Vec<Item>> {
+    clauses::items(cover.iter().map_while(|it| it.meaning.as_deref()))
+}
+
+fn found(tokens: &[Token], setting: &Setting) -> Option<Found> {
+    let mut best: Option<(u32, Found)> = None;
+    for (strain, cover) in covers(tokens) {
+        if cover.iter().any(|it| it.meaning.is_none()) || best.as_ref().is_some_and(|it| it.0 <= strain) {
+            break;
+        }
+        let Some(sense) = items(&cover).and_then(|it| compose(&it, setting)).filter(Sense::states_rule) else { continue };
+        let strain = strain + if sense.statements.iter().any(|it| it.leans) { LEANING } else { 0 };
+        if best.as_ref().is_none_or(|it| strain < it.0) {
+            best = Some((strain, Found { tokens: tokens.to_vec(), cover, sense }));
+        }
+    }
+    best.map(|it| it.1)
+}
+
+/// Failing the words as they stand, what is in brackets is tried at the end.
+pub(super) fn plainest(tokens: &[Token], setting: &Setting) -> Option<Found> {
+    found(tokens, setting)
+        .or_else(|| found(&wording::brackets_last(tokens)?, setting))
+}
+
+impl Found {
+    /// The words that made no difference: with its opposite in the place of each, the sentence is
+    /// cut in the same places and has the same sense. A claim without them would say too little.
+    pub(super) fn passed_over(&self, setting: &Setting) -> impl Iterator<Item = &Token> {
+        let said = self.cover.iter().filter(|it| it.meaning.as_deref() != Some("aside"));
+        let names_opponent = self.tokens.iter().any(|it| it.is("opponent"));
+        let is_idle = move |&at: &usize| {
+            let Some(opposite) = self.tokens[at].opposite(names_opponent) else { return false };
+            // What is said of later rounds is claimed of each player.
+            if self.tokens[at].is("opponent") && self.sense.said("refill").is_some() {
+                return false;
+            }
+            let mut changed = self.tokens.clone();
+            changed[at] = opposite;
+            let cuts = |it: &Found| it.cover.iter().map(|it| it.tokens.end).collect::<Vec<_>>();
+            found(&changed, setting).is_some_and(|it| it.sense == self.sense && cuts(&it) == cuts(self))
+        };
+        said.flat_map(|it| it.tokens.clone()).filter(is_idle).map(|at| &self.tokens[at])
+    }
+}
