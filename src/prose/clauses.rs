@@ -7,8 +7,8 @@ use super::{choices, passing, pits};
 pub(super) const JOINTS: [&str; 11] =
     ["and", "if", "by", "unless", "even", "case", "until", "or", "stop", "lead", "otherwise"];
 /// Items that say when something happens, and never what happens.
-pub(super) const CONDITIONS: [&str; 29] = [
-    "land", "any-seed", "drop", "final", "at", "place", "row", "held", "holds", "count", "lacks", "test", "such",
+pub(super) const CONDITIONS: [&str; 31] = [
+    "elliptic", "within", "land", "any-seed", "drop", "final", "at", "place", "row", "held", "holds", "count", "lacks", "test", "such",
     "anywhere", "else", "capturing", "not-capturing", "plight", "able", "unable", "state", "level",
     "circling", "takes-all", "target", "lead-in", "trail", "ruin", "chain",
 ];
@@ -85,6 +85,7 @@ pub(super) fn items<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<I
             "lead" => sure(at == 0 || clauses.get(at + 1).is_some_and(|it| it.has(&["capture", "take", "also"])))?,
             "if" | "unless" | "even" | "until" | "or" if !leads => return None,
             _ => {
+                sure(!clause.has(&["elliptic"]) || before.is_none_or(|it| it.has(&JOINTS)))?;
                 sure(!clause.has(&["led"]) || is_led || before.is_some_and(|it| it.has(&["and"])) && at > 2)?;
                 items.extend((clause.is_condition() && !is_led).then(|| item("if unsaid")));
                 items.extend(spoken(clause, &clauses)?);
@@ -146,7 +147,7 @@ fn gathered<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Clause>> 
         } else if !clause.items.is_empty() {
             // "Neither player may capture" is "a player may not".
             if clause.who.as_deref() == Some("nobody") && !clause.has(&["able", "target"]) {
-                (clause.who, clause.is_denied) = (None, !clause.is_denied);
+                (clause.who, clause.is_denied) = (None, !clause.is_denied && !clause.is_free);
             }
             clauses.push(std::mem::take(&mut clause));
         }
@@ -313,12 +314,12 @@ fn unclaimable(clause: &Clause) -> Option<Vec<Item>> {
 fn denied(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
     let is_idle = |it: &&Item| ["sow", "moves", "manner", "land", "led", "faint"].contains(&&*it.0) && it.1.is_empty();
     let said: Vec<_> = clause.items.iter().filter(|it| !is_idle(it)).map(|it| (&*it.0, &*it.1)).collect();
-    let is_conditional = all.iter().any(|it| it.has(&["land"]));
+    let is_conditional = all.iter().any(|it| it.has(&["land", "capturing"]));
     let items: &[&str] = match said[..] {
         [("able", _)] => &["plight stuck"],
         [("capturing", _)] => &["not-capturing"],
         [("do", "expect move again")] if is_conditional => &["do never move again"],
-        [("do", "expect move again")] => &["claim on moving | | never move again"],
+        [("do", "expect move again")] if all.len() == 1 => &["claim on moving | | never move again"],
         [("on", _)] | [("sow", "it"), ("on", _)] if is_conditional => &["do never relay"],
         [("feeds", _)] => return None,
         [("takes-all", _)] if clause.is_permitted => &["keeps-alive"],

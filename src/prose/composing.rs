@@ -26,6 +26,8 @@ pub(super) struct Setting<'a> {
     /// The latest capture, and the latest rule of feeding, if nothing unread has come between.
     pub(super) capture: Option<&'a Statement>,
     pub(super) feeding: Option<&'a Statement>,
+    /// It, or a sentence before it, speaks of rounds.
+    pub(super) is_of_rounds: bool,
     /// The set-up or the sowing has been spoken of.
     pub(super) has_begun: bool,
 }
@@ -89,8 +91,9 @@ pub(super) fn compose(items: &[Item], setting: &Setting) -> Option<Sense> {
     let is_unfit = has("continues") && !sense.statements.iter().any(|it| it.is_until)
         || (has("in") || has("but")) && !has("start")
         || (has("setting") || is_of_setup) && (has("refill") || !sense.statements.is_empty())
-        || (has("setting") || has("total") || has("stores")) && has("moves")
-        || has("stores") && has("may")
+        || has("setting") && has("moves")
+        || has("stores") && (has("may") || has("start") && !has("fact") && !has("side") && !has("pits"))
+        || has("refill") && !setting.is_of_rounds
         || has("from-left") && !has("listing")
         || is_of_setup && sense.plain.iter().any(|it| it.1.starts_with("on dropping") || it.1.contains("sow into") && !has("moves"))
         || has("moves") && sense.statements.is_empty() && !sense.plain.iter().any(|it| it.1.starts_with("on ") || it.0 == "echo")
@@ -150,6 +153,7 @@ impl Composer<'_> {
                 self.branches.push(self.now.clone());
                 (self.now.trigger, self.subject) = (Trigger::Unsaid, Subject::Last);
                 self.now.conditions.clear();
+                (self.now.is_swapped, self.now.is_unplaced) = (false, false);
             }
             "case" if self.now.unless.is_empty() => self.before_and = Some(self.now.effects.len()),
             "case" => {
@@ -157,7 +161,7 @@ impl Composer<'_> {
                 self.finish()?;
                 self.now.conditions = conditions;
             }
-            "otherwise" => self.otherwise()?,
+            "otherwise" => self.otherwise(ahead)?,
             "until" => {
                 let is_led = ["relay", "take-on"].iter().any(|it| self.now.has(it))
                     || ["continues", "moves"].iter().any(|it| self.sense.said(it).is_some());
@@ -233,9 +237,13 @@ impl Composer<'_> {
                 self.sense.plain.push(item(&format!("whom % is {than} than (beforehand opponent's score)")));
                 self.take(key, rest, ahead)?;
             }
+            "refill" if self.now.trigger == Trigger::Circling => return None,
             "refill" if !["", "none", "player", "he", "each"].contains(&&*self.doer) => return None,
             "lap" => self.sense.plain.push((key.into(), rest.into())),
             _ if RULES.contains(&key) => {
+                if self.before_and.is_some_and(|it| it > 0 && it == self.now.effects.len()) && key == "claim" {
+                    self.finish()?;
+                }
                 if self.now.has_conditions() && !self.now.has("ends") {
                     // "When the board is empty, a new round begins" says that play ends then.
                     sure(["refill", "share"].contains(&key) || rest.ends_with("new round"))?;
@@ -258,13 +266,20 @@ impl Composer<'_> {
         let is_going_on = is_unsaid && self.expecting != Expecting::Effects;
         let is_idle = |it: &&Item| !["doer", "may", "only", "aside"].contains(&&*it.0);
         let ahead: Vec<_> = ahead.iter().filter(is_idle).map(|it| it.0.as_str()).collect();
+        // In "a capture occurs when…, and both are taken" the second effect spells out the first.
+        let is_spelt_out = self.now.effects == [item("capture some")];
         let ends = |key: &&str| is_effect(key) || *key == "stop" || is_going_on && *key == "and";
         let next = ahead.iter().position(ends).filter(|&at| is_effect(ahead[at]));
         // What a pit is said to hold comes before the verb that takes it.
         let joint = next.and_then(|at| ahead[..at].iter().rposition(|it| ["and", "case"].contains(it)));
         let is_joined = joint.zip(next).is_some_and(|(joint, next)| !ahead[joint..next].contains(&"if"));
         let is_stated = self.now.has_conditions() && (!self.now.effects.is_empty() || self.now.is_until);
-        if is_stated && next.is_some() && !is_joined && !(self.now.is_until && self.before_and.is_none()) {
+        // "When this, when that, or when the other."
+        let is_listed = ahead[..next.unwrap_or(ahead.len())].contains(&"or") && self.expecting == Expecting::Conditions;
+        if is_listed && !self.now.trigger.is_in_move() && self.now.trigger != Trigger::Unsaid {
+            return self.take("or", "", &[]);
+        }
+        if is_stated && next.is_some() && !is_joined && !is_spelt_out && !(self.now.is_until && self.before_and.is_none() && self.now.trigger.is_in_move()) {
             self.finish()?;
         } else if is_going_on {
             return Some(());
@@ -287,8 +302,17 @@ impl Composer<'_> {
         Some(())
     }
 
-    fn otherwise(&mut self) -> Option<()> {
+    fn otherwise(&mut self, ahead: &[Item]) -> Option<()> {
         self.finish()?;
+        // Each way for the game to end gives way to the others in any case.
+        let has = |keys: &[&str]| ahead.iter().any(|it| keys.contains(&&*it.0));
+        if has(&["plight", "state", "target", "lead-in", "circling"]) && self.context().is_none_or(|it| !it.has("feeds") || has(&["target"])) {
+            return Some(());
+        }
+        if self.sense.statements.is_empty() && !has(&["if"]) && ahead.contains(&item("do expect turn ends")) {
+            self.now.trigger = Trigger::Landing;
+            return self.add("else", String::new());
+        }
         if self.context()?.has("feeds") {
             self.doer = "none".into();
             return self.standing("unable", "");
@@ -391,12 +415,19 @@ impl Composer<'_> {
             done.conditions.push(Condition { topic: "state".into(), text: EMPTY.into() });
             return Some(());
         }
+        let is_of_leftovers = |it: &Item| it.0 == "unswept" || it.0 == "sweep" && ["each ", "owner "].iter().any(|who| it.1.starts_with(who));
+        if !done.has_conditions() && done.effects.first().is_some_and(is_of_leftovers) && context.is_none_or(|it| !it.has("ends")) {
+            done.trigger = Trigger::AnyEnd;
+            return Some(());
+        }
         let is_aside = done.effects.iter().all(|it| it.1 == "any") && !done.has_conditions();
         sure(!is_aside && (!was_open || done.has_conditions()))?;
         // Only an "if" goes on with the conditions of the sentence before.
         let is_of_last = |it: &Condition| ["place", "held", "holds", "count", "test"].contains(&&*it.topic);
         sure(!done.is_described || !done.conditions.iter().any(is_of_last) || !self.sense.statements.is_empty())?;
         let context = context?;
+        // What follows "nothing is captured" must be able to happen there.
+        sure(!adds || done.has_conditions() || context.conditions.iter().all(|it| !it.text.ends_with("last is empty")) || context.has("capture"))?;
         sure(done.chain.is_none() || context.has("capture"))?;
         // What follows "nothing is captured" and speaks of captures is about something earlier.
         sure(done.has_conditions() || !context.demands("never capture") || !adds)?;
@@ -431,6 +462,14 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
     // The pit that is claimed keeps its seeds, if nothing says that they are stored.
     if done.has("mark") && !done.demands("expect captures are stored") && done.effects[0] == item("capture last") {
         done.effects.remove(0);
+    }
+    // "Raids it, taking two" says how many of them are taken.
+    if done.effects.iter().any(|it| it.1.ends_with("from last") && it.0 == "do") {
+        done.effects.retain(|it| it.0 != "capture" || !["last", "some"].contains(&&*it.1));
+    }
+    // What is named later is what "captures" meant.
+    if done.effects.iter().any(|it| it.0 == "capture" && it.1 != "some") {
+        done.effects.retain(|it| *it != item("capture some"));
     }
     let is_all = done.condition("held") == Some("0") || done.has("resow") || done.demands("last");
     for effect in done.effects.iter_mut().filter(|it| it.1 == "seed") {
@@ -475,7 +514,7 @@ fn makes_sense(statement: &Statement) -> bool {
         (Trigger::GrandSlam, _) => {
             statement.conditions.is_empty()
                 && statement.unless.is_empty()
-                && all(&|key, rest| OF_SLAMS.contains(&key) || ["never capture", "expect move again"].contains(&rest))
+                && all(&|key, rest| OF_SLAMS.contains(&key) || key == "feeds" && statement.demands("expect move again") || ["never capture", "expect move again"].contains(&rest))
         }
         (Trigger::Count | Trigger::Level, _) if !all(&|key, _| ["wins", "draws"].contains(&key)) => false,
         _ => {
@@ -484,5 +523,9 @@ fn makes_sense(statement: &Statement) -> bool {
                 && statement.conditions.iter().all(is_state)
         }
     };
-    fits && !statement.effects.is_empty()
+    let said = |effect: &str| statement.effects.contains(&item(effect));
+    let is_at_odds = said("do never capture") && statement.has("capture")
+        || said("capture last") && said("relay last") && !statement.has("resow")
+        || said("do expect turn ends") && (statement.has("relay") || said("do expect move again"));
+    fits && !is_at_odds && !statement.effects.is_empty()
 }

@@ -80,6 +80,8 @@ impl Composer<'_> {
                 self.now.is_of_any_seed = true;
                 self.condition("land", "")
             }
+            // "In an empty pit it wins nothing" goes on from another landing.
+            "elliptic" => sure(self.context().is_some_and(|it| it.trigger == Trigger::Landing) && self.now.effects.is_empty()),
             "final" | "else" if self.expecting != Expecting::Exceptions => self.add(key, String::new()),
             "at" => self.turn_to(rest),
             "place" | "held" | "holds" | "count" | "lacks" | "test" | "anywhere" => self.describe(key, rest),
@@ -90,6 +92,7 @@ impl Composer<'_> {
             "capturing" if self.expecting != Expecting::Exceptions => self.add(key, String::new()),
             "capturing" | "not-capturing" => {
                 self.now.unless_capturing = true;
+                sure(!self.now.demands("expect turn ends"))?;
                 sure((key == "capturing") == (self.expecting == Expecting::Exceptions))
             }
             "named" => {
@@ -112,7 +115,10 @@ impl Composer<'_> {
             }
             // A pit beyond the last that is only named in passing is not what "the seeds" then means.
             "last" => {
-                self.now.focus.take_if(|it| it == "pit after last");
+                let is_bare = |it: &str| self.now.condition(it).is_some_and(|it| it.ends_with("empty"));
+                if is_bare("pit after last") {
+                    self.now.focus.take_if(|it| it == "pit after last");
+                }
                 None
             }
             "it" => focus,

@@ -66,6 +66,12 @@ pub(super) fn resolved(items: &[Item], setting: &Setting) -> Option<Vec<Item>> {
     Some(done)
 }
 
+/// Whether the facts all come before an "and", and the move after it.
+fn is_set_apart(part: &[Item]) -> bool {
+    let and = part.iter().rposition(|it| it.0 == "and").unwrap_or(0);
+    !has(&part[..and], &["sow", "lift", "take", "moves", "each"]) && !has(&part[and..], &["start", "total", "pits"])
+}
+
 fn way_claim(way: &str, guard: &str) -> Item {
     item(&match way {
         "either" => {
@@ -116,18 +122,19 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             ("origin" | "way", _) if is_paired => {}
             ("origin", test) => {
                 // One pit in particular is a rule for every move only if the sentence says so.
-                let is_particular = test.contains("pit") || test.contains(" row") || test.ends_with(|it: char| it.is_ascii_digit()) && !test.contains("least") && !test.contains("more");
+                let is_particular = test.contains("pit") || test.contains(" row");
+                sure(!test.contains("holds") || test.contains("least") || test.contains("more"))?;
                 sure(!is_particular || setting.is_binding || has(all, &["scope", "first-player"]))?;
                 done.push(item(&format!("claim on moving | origin is not nowhere | expect {test}")));
             }
             ("way", way) => done.push(way_claim(way, if way == "either" { "lap number is 1" } else { "" })),
             ("each", _) | ("start", "1") if is_move => done.push(item(ONE_BY_ONE)),
-            ("start" | "total" | "pits", _) if is_move => return None,
+            ("start" | "total" | "pits", _) if is_move && !is_set_apart(part) => return None,
             ("start" | "apiece", seeds) if has(all, &["refill"]) => done.push(item(&format!("share {seeds}"))),
             ("every-lap", _) => done.push(item("claim on lifting | hand holds at least 2 | expect begin in lap start")),
             ("begin", "there") => sure(is_move && (!origins.is_empty() || setting.is_chosen))?,
             ("begin", pit) if is_move => done.push(beginning(pit)?),
-            ("confined", _) if is_move => done.push(item(CONFINED)),
+            ("confined", _) if is_move && (has(part, &["sow"]) || origins.is_empty()) => done.push(item(CONFINED)),
             ("manner" | "along", _) if is_move => {}
             ("each" | "begin" | "manner" | "along" | "confined", _) => return None,
             ("two-rows", _) => done.push(item(TWO_ROWS)),

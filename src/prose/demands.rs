@@ -113,6 +113,7 @@ impl Writer<'_> {
             ["held", "holds", "count"].iter().any(|it| statement.condition(it).is_some());
         if statement.condition("final").is_some()
             && !is_counted
+            && statement.condition("capturing").is_none()
             && !self.own.sense.statements.iter().any(goes_on)
         {
             guards = excluding(&guards, others.iter().filter(|it| goes_on(it)).map(|it| cases(it)));
@@ -145,7 +146,7 @@ impl Writer<'_> {
         let is_resown = self.own.sense.statements.iter().any(|it| it.has("resow"));
         let stops = |it: &Statement| is_resown && continuation(it) == Some("stop");
         let spares =
-            |it: &Statement| it.demands("never capture") && it.trigger == statement.trigger;
+            |it: &Statement| it.demands("never capture") && it.trigger == statement.trigger && !cases(it).is_empty();
         let spared = others.iter().filter(|it| spares(it) || stops(it)).map(|it| cases(it));
         let is_slam = |it: &Statement| it.trigger == Trigger::GrandSlam;
         let has_slam =
@@ -271,7 +272,9 @@ impl Writer<'_> {
         let overrules = |other: &&&Statement| {
             overrules(other) || key == "resow" && continuation(other) == Some("stop")
         };
-        line.guards = excluding(guards, others.iter().filter(overrules).map(|it| cases(it)));
+        if statement.condition("capturing").is_none() {
+            line.guards = excluding(guards, others.iter().filter(overrules).map(|it| cases(it)));
+        }
         if statement.is_only && statement.condition("capturing").is_none() {
             let stops = |other: &Statement| {
                 continuation(other).is_some_and(|it| ["stop", "again"].contains(&it))
@@ -320,6 +323,10 @@ impl Writer<'_> {
                     let mut line = Line::new("on moving", &has_seeds, rest);
                     line.demands.insert(0, "unless afterwards opponent's side is not empty".into());
                     lines.push(line);
+                }
+                ("feeds", ..) => {
+                    let fed = "expect afterwards opponent's side is not empty, if possible";
+                    lines.push(Line::new("on moving", &["opponent's side is empty".into()], fed));
                 }
                 ("allowed", _, Some((guards, takes_all))) => {
                     lines.push(Line::new("on landing", &guards, format!("sometimes {takes_all}")));

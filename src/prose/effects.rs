@@ -2,12 +2,16 @@
 
 use super::composing::{Composer, Expecting};
 use super::conditions::Subject;
-use super::statements::{Statement, item, sure};
+use super::statements::{Statement, Trigger, item, sure};
 
 impl Composer<'_> {
     pub(super) fn effect(&mut self, key: &str, rest: &str) -> Option<()> {
         if self.expecting == Expecting::Exceptions {
             return None;
+        }
+        // What is left on the board is settled before the count, whichever is said first.
+        if ["sweep", "unswept"].contains(&key) && matches!(self.now.trigger, Trigger::Count | Trigger::Level) {
+            self.finish()?;
         }
         let doer = self.doer.trim_end_matches(" on turn").to_string();
         if ["wins", "loses", "passes", "feeds", "sweep"].contains(&key) {

@@ -3,7 +3,7 @@
 use super::claiming::{Line, Writer};
 use super::demands::{Counted, not, tests};
 use super::standings::{EMPTY, UNFED};
-use super::statements::{Item, Statement, Trigger, sure};
+use super::statements::{Item, Statement, Trigger, item, sure};
 
 /// Neither an empty side nor a lack of moves, so nothing but a stated ending should stop play.
 const IN_FULL_PLAY: &str = "own side is not empty and opponent's side is not empty \
@@ -68,6 +68,11 @@ impl Writer<'_> {
         };
         let guards = tests(&statement.conditions, Counted::Before);
         let target = statement.condition("target");
+        // "Whoever then has 25 wins" is said of the count at the end, where there is one.
+        if target.is_some() && self.own.mentions("about-count") && statement.effects == [item("wins player")] {
+            let guard = [format!("own score is at least {}", target.unwrap_or_default())];
+            return vec![Line::new("at game end for each player", &guard, "expect mover wins")];
+        }
         // A game that is won on the spot ends before anything else is done.
         let races = self
             .statements(statement)
@@ -102,7 +107,7 @@ impl Writer<'_> {
         };
         let is_bare = statement.condition("state") == Some("own side is empty");
         // Where nobody in particular was spoken of, "the opponent" is nobody in particular.
-        let is_nobodys = matches!(statement.trigger, Trigger::Level | Trigger::Circling)
+        let is_nobodys = matches!(statement.trigger, Trigger::Level | Trigger::Circling | Trigger::AnyEnd)
             || guards
                 .iter()
                 .any(|it| it.starts_with("board ") || it.ends_with("opponent is stuck"));
@@ -133,7 +138,8 @@ impl Writer<'_> {
                 }
                 (_, Some(("each", area))) => {
                     let takers = ["mover", "opponent"].into_iter();
-                    let takers = takers.filter(|it| !(is_bare && *it == "mover" && area == "own"));
+                    let empty = if statement.condition("state") == Some(UNFED) { "opponent" } else if is_bare { "mover" } else { "" };
+                    let takers = takers.filter(|it| *it != empty || area != "own");
                     lines.extend(takers.map(|it| sweep(it, area)))
                 }
                 (_, Some(("latest", area))) => lines.push(sweep("last mover", area)),
@@ -143,6 +149,9 @@ impl Writer<'_> {
                 (_, Some((role, area))) => lines.push(sweep(who(role), area)),
                 _ => {}
             }
+        }
+        if statement.trigger == Trigger::AnyEnd {
+            lines.iter_mut().for_each(|it| it.demands.insert(0, "unless play goes on".into()));
         }
         if let Some(times) = statement.condition("times") {
             lines.push(Line::new(occasion, &[], format!("expect occurrence {times}")));

@@ -150,7 +150,8 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
                 tokens.pop();
             }
             token.classes.extend(is_possessive.then_some("possessive"));
-            let is_known = token.classes.len() > usize::from(is_possessive) || notation::has_word(&token.word);
+            token.classes.extend(tokens.last().filter(|it| it.word == "the").map(|_| "definite"));
+            let is_known = CLASSES.contains_key(&token.word) || transposed(&token.word).is_some() || notation::has_word(&token.word);
             if !is_known && token.number.is_none() && token.is_word() {
                 token.classes.push("foreign");
             }

@@ -109,6 +109,7 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
             is_sequel: written.iter().any(|it| it.is("then")),
             is_putting: !written.iter().any(|it| it.is("sow")),
             has_claims,
+            is_of_rounds: before.is_some_and(|it| it.is_later_round || it.mentions("about-ending")) || written.iter().any(|it| it.is("about-rounds")),
             is_binding: written.iter().any(|it| it.is_any(&["must", "only", "always"])),
             capture: latest("capture", "about-capture"),
             feeding: latest("feeds", "about-ending"),
@@ -143,7 +144,8 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
 /// "the rest" is collected, and what "skip over" skips.
 fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
     let is_lost = |it: &Parsed| !it.unread.is_empty() && it.mentions("about-ending");
-    if !all[at].unread.is_empty() && !all[at.saturating_sub(1)..at].iter().any(is_lost) {
+    let is_loose = all[at].sense.statements.iter().any(|it| it.trigger == Trigger::AnyEnd);
+    if (is_loose || !all[at].unread.is_empty()) && !all[at.saturating_sub(1)..at].iter().any(is_lost) {
         let endings = all.iter().filter(|it| it.is_read()).flat_map(|it| &it.sense.statements);
         let endings: Vec<_> = endings.filter(|it| it.has("ends")).cloned().collect();
         let before = all[..at].iter().rev().take(2).filter(|it| it.is_read());

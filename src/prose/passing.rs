@@ -39,8 +39,10 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         }
         // "Not the opponent's" is of a store only if a store has just been spoken of.
         sure(has_store || !clause.has(&["elided"]))?;
-        sure(has_sowing || !clause.has(&["listed"]) || clause.has(&["each", "along"]))?;
-        has_sowing |= clause.has(&["into", "each", "along"]);
+        let sows = clause.has(&["each", "along", "way", "moves"]) || clause.has(&["sow"]) && !clause.has(&["faint"]);
+        sure(has_sowing || sows || !clause.has(&["listed"]) || !clause.has(&["into"]))?;
+        has_sowing |= sows || clause.has(&["into"]);
+        clause.items.retain(|it| it.0 != "listed");
         if let Some(end) = clause.said("far-store") {
             said.push(format!("fact store on the {}", if end == "left" { "right" } else { "left" }));
         }
@@ -55,8 +57,13 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
             let is_sowing = is_denied || !clause.has(&["faint"]) || clause.has(&["singly", "each", "along", "way", "manner"]);
             sure(is_sowing)?;
             let is_idle = |it: &Item| ["singly", "sow", "moves", "manner", "fact", "faint"].contains(&&*it.0);
-            clause.items.retain(|it| !["into", "elided", "listed", "far-store", "singly"].contains(&&*it.0));
-            sure(!clause.is_only && (is_denied || !clause.is_permitted))?;
+            clause.items.retain(|it| !["into", "elided", "far-store", "singly"].contains(&&*it.0));
+            // To skip only the opponent's store is to sow into one's own.
+            if std::mem::take(&mut clause.is_only) {
+                sure(is_denied && meant.as_deref() == Some("opponent's store"))?;
+                said.push(sown(Some("own store"), false)?);
+            }
+            sure(is_denied || !clause.is_permitted)?;
             sure(!is_denied || clause.items.iter().all(is_idle))?;
             clause.items.retain(|it| !is_denied || it.0 == "fact");
             clause.items.extend(said.iter().map(|it| item(it)));

@@ -32,7 +32,7 @@ fn described(items: &[Item]) -> Option<Vec<Item>> {
     }
     // A player's claimed pit is one that they have claimed, on whichever side.
     if let Some(at) = items.iter().position(|it| *it == item("test last is claimed"))
-        && let Some(whose) = items[..at].iter_mut().find(|it| it.0 == "place" && it.1.ends_with("side"))
+        && let Some(whose) = items.iter_mut().take(at + 2).find(|it| it.0 == "place" && it.1.ends_with("side"))
     {
         *whose = item(&format!("test last is in {}", whose.1.replace("side", "claims")));
     }

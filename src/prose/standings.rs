@@ -44,8 +44,9 @@ impl Composer<'_> {
             self.now.subject = Some(if self.now.is_swapped && !is_whose { "opponent" } else { "player" });
         }
         // In "when nobody can move, the player with most wins", play first ends.
-        if ["lead-in", "trail"].contains(&key) && self.now.condition("state").is_some() && self.now.effects.is_empty() {
-            self.effect("ends", "")?;
+        let is_over = self.now.condition("state").is_some() && self.now.effects.is_empty();
+        if ["lead-in", "trail"].contains(&key) && (is_over || self.now.has("sweep") || self.now.has("unswept")) {
+            self.now.effects.extend(is_over.then(|| item("ends")));
             self.finish()?;
             return self.standing(key, rest);
         }
@@ -137,7 +138,7 @@ impl Statement {
             "none" | "he" | "either" | "first" => same,
             "player" => Some("player"),
             "opponent" => Some("opponent"),
-            "other" if is_unfed => Some(starved),
+            "other" if is_unfed => None,
             "other" => Some(other(self.subject.unwrap_or("player"))),
             "starved" if is_empty || is_unfed => Some(starved),
             "holder" if is_empty || is_unfed => Some(other(starved)),
@@ -152,11 +153,12 @@ impl Statement {
                 ("passes", "none" | "he", _) => "passes".into(),
                 ("passes", ..) => (name(doer)? == starved).then(|| "passes".into())?,
                 ("others-play", ..) => (starved == "player").then(|| "passes".into())?,
+                ("feeds", ..) if self.trigger == Trigger::GrandSlam => "feeds".into(),
                 ("feeds", "none" | "he", _) => "feeds".into(),
                 ("feeds", ..) => (name(doer)? != starved).then(|| "feeds".into())?,
                 ("sweep", "owner", "any" | "all" | "own") | ("sweep", "each", "any" | "own" | "yours") => "sweep each own".into(),
                 ("sweep", "none", "own" | "yours") if !is_unfed => "sweep each own".into(),
-                ("sweep", "owner" | "none", "theirs") if !is_unfed || doer == "owner" => "sweep opponent own".into(),
+                ("sweep", "owner" | "none", "theirs") if !is_unfed => "sweep opponent own".into(),
                 ("sweep", "each" | "owner", "claims") => "sweep each claims".into(),
                 ("sweep", "latest", "any" | "all") => "sweep latest all".into(),
                 ("sweep", "starter" | "first", "any" | "all") => "sweep starter all".into(),

@@ -46,6 +46,8 @@ pub(super) enum Trigger {
     /// A round leaves a player with too little for another.
     Ruin,
     Circling,
+    /// Play ends, in whatever way.
+    AnyEnd,
 }
 
 impl Trigger {

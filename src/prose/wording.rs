@@ -24,6 +24,8 @@ fn reworded(kind: &'static str, tokens: &[Token]) -> Vec<Token> {
     for mut rest in tokens.chunk_by(|_, next| !next.is_after_pause) {
         while let Some(first) = rest.first() {
             let (length, meaning) = phrases::longest(kind, rest).unwrap_or((1, "=".into()));
+            // The last word of a phrase that is left be may still begin another.
+            let length = if &*meaning == "=" { (length - 1).max(1) } else { length };
             let range = first.range.start..rest[length - 1].range.end;
             let new = |word| Token { bracket: first.bracket, ..Token::new(word, range.clone()) };
             let mut words = match &*meaning {
@@ -32,7 +34,7 @@ fn reworded(kind: &'static str, tokens: &[Token]) -> Vec<Token> {
             };
             // New words keep the form of the old: a participle at the start, a possessive at the end.
             if &*meaning != "=" && !words.is_empty() {
-                let forms = ["plain", "ed", "ing"];
+                let forms = ["plain", "ed", "ing", "definite"];
                 words[0].classes.retain(|it| !forms.contains(it));
                 words[0].classes.extend(forms.into_iter().filter(|it| first.is(it)));
                 let last = words.len() - 1;
@@ -153,7 +155,7 @@ impl Glossary {
         let usual = uses.values().filter(|it| it.told.iter().any(|it| **it == *"pit")).map(|it| it.times).max();
         for (name, it) in uses {
             let is_told = |thing: &&str| it.told.iter().any(|it| **it == **thing);
-            let meant = match ["claimed", "seed", "pit", "store"].into_iter().find(is_told) {
+            let meant = match ["claimed", "seed", "side", "pit", "store"].into_iter().find(is_told) {
                 // "Your bowl" is a store only where the pits are called something else.
                 Some("store") => (it.is_placed && usual.is_some()).then_some("store"),
                 meant => meant.filter(|_| !it.is_pit),
@@ -184,6 +186,7 @@ impl Glossary {
                     token.classes.extend(match *meant {
                         "pit" => &["pits", "a-pit"][..2 - usize::from(is_plural)],
                         "seed" => &["seeds", "a-seed"][..2 - usize::from(is_plural)],
+                        "side" => &[][..],
                         _ => &["stores"][..usize::from(is_plural)],
                     });
                 }
