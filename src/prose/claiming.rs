@@ -7,6 +7,7 @@ use crate::text::words::quote;
 
 /// All that play can show of a board's stores is that seeds get there.
 pub(super) const HAS_STORES: &str = "on moving | | sometimes afterwards own store is not empty";
+pub(crate) const UNDECIDED: &str = "leader's score is at most (total seeds / 2)";
 pub(super) const FIRST_ROUND: &str = "round number is 1";
 
 /// A property before it is hedged and written out.
@@ -117,6 +118,8 @@ impl Writer<'_> {
                 ]
             } else if has(|it| it.is_of_any_seed && it.has("capture") && it.condition("holds").is_some()) {
                 &[("the last seed", Counted::Before, true), ("any seed", Counted::Before, false)]
+            } else if has(|it| it.trigger == Trigger::GrandSlam && it.demands("expect move again")) {
+                &[("as an extra move", Counted::Before, true), ("as the opponent passes", Counted::Before, false)]
             } else if has(|it| it.has("feeds")) {
                 &[
                     ("seeds are sown there", Counted::Before, true),
@@ -143,7 +146,7 @@ impl Writer<'_> {
                         self.in_move(&Statement { trigger: Trigger::Dropping, ..statement.clone() }, counted)
                     }
                     Trigger::Landing | Trigger::Dropping => self.in_move(statement, counted),
-                    Trigger::GrandSlam => self.grand_slam(statement),
+                    Trigger::GrandSlam => self.grand_slam(statement, is_either),
                     _ => self.after_move(statement, is_either),
                 };
                 sure(!more.is_empty())?;
@@ -265,6 +268,9 @@ impl Writer<'_> {
                 total.into_iter().chain([shares]).map(at_start).collect()
             }
             // "Any pit" allows them all, unless the description says elsewhere that some are barred.
+            "any" if self.own.has_pair(&["1"], &["or"]) || self.own.has_pair(&["least"], &["1"]) => {
+                vec![Line::converse("on moving", &[], "sometimes origin holds 1")]
+            }
             "any" if self.own.mentions("any") && !self.all.iter().any(|it| it.restricts_choice()) => {
                 let guard = ["opponent's side is not empty".into(), "number of pits in (own side where pit is not empty) is at least 3".into()];
                 vec![Line::converse("on moving", &guard, "never set move"), Line::converse("on moving", &[], "sometimes origin holds 1")]
@@ -299,6 +305,13 @@ impl Writer<'_> {
 fn exceptions<'a>(items: impl Iterator<Item = &'a str>) -> Option<Vec<(String, &'a str)>> {
     let (mut all, mut row) = (Vec::<(String, &str)>::new(), None);
     for (pit, seeds) in items.filter_map(|it| it.split_once(" | ")) {
+        // Only a pit at the end of its row has just one beside it.
+        let pit = match all.last() {
+            Some(last) if pit == "beside" && last.0.starts_with("pit 1 of own") => "+ 1",
+            Some(last) if pit == "beside" && last.0.starts_with("last pit") => "- 1",
+            _ if pit == "beside" => return None,
+            _ => pit,
+        };
         if pit.starts_with(['+', '-']) {
             all.push((format!("pit (column of {} {pit}) of own {}", all.last()?.0, row?), seeds));
         } else {

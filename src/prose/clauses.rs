@@ -187,6 +187,7 @@ fn act_on_loot(clause: &mut Clause) -> Option<()> {
     };
     let whole = match (loots.first().map(String::as_str), clause.is_denied) {
         _ if !is_taking || loots.len() > 1 => None,
+        (_, true) if !area.is_empty() && !has_source => Some("unswept".into()),
         (_, true) if !area.is_empty() => Some(format!("claim on landing | | never capture {area}")),
         (_, false) if !area.is_empty() && clause.is_only && has_source => {
             Some(format!("claim on landing | | never capture board except {area} & sometimes capture 1 of {area}"))
@@ -249,6 +250,10 @@ fn settle_duties(clauses: &mut Vec<Clause>) -> Option<()> {
             clauses[at].items = items;
         }
     }
+    // "Must, if possible, so play as to feed."
+    if has(clauses, &["feeds"]) && has(clauses, &["possible"]) {
+        clauses.retain(|it| !it.items.iter().all(|it| ["sow", "faint"].contains(&&*it.0) && it.1.is_empty()) || it.is_denied);
+    }
     if has(clauses, &["compulsory"]) {
         passing::drop_condition(clauses, |it| it.has(&["capturing"]) && !it.has(&["land"]));
     }
@@ -276,11 +281,12 @@ fn spoken(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
                 || it.1 == "expect turn ends"
                 || it.0 == "way" && it.1 != "either" && !clause.has(&["pit"])
         };
-        sure(!items.iter().any(is_duty))?;
+        let is_duty = |it: &Item| is_duty(it) && !(clause.is_only && it.0 == "feeds");
+        sure(!items.iter().any(is_duty) && !clause.has(&["setting", "stores", "fact", "owns", "side"]))?;
         sure(items != [item("capture some")] || all.iter().any(|it| it.has(&["land", "drop"])))?;
         items.insert(0, item("may"));
     }
-    if clause.is_only && !clause.has(&["confined", "plight", "state"]) {
+    if clause.is_only && !clause.has(&["confined", "plight", "state", "feeds"]) {
         let is_effect = clause.has(&["capture", "mark"]) && clause.items.iter().all(|it| it.0 != "capture" || ["some", ""].contains(&&*it.1));
         if !is_effect && clause.has(&["capture", "take"]) {
             items.push(item("no-more"));

@@ -217,7 +217,7 @@ impl Composer<'_> {
             }
             "each-has" | "in-all" => {
                 let counted = self.sense.plain.iter().rfind(|it| ["start", "total", "pits", "pit-count", "fact", "side"].contains(&&*it.0))?;
-                self.sense.plain.push(item(&match (key, ["start", "total"].contains(&&*counted.0)) {
+                self.sense.plain.push(item(&match (key, ["start", "total"].contains(&&*counted.0) || self.sense.said("start").is_some() && key == "in-all") {
                     ("in-all", true) => format!("total {rest}"),
                     ("in-all", false) => format!("pits {rest}"),
                     (_, true) => format!("claim at start for each player | | expect (own side and own reserve) holds {rest}"),
@@ -309,7 +309,9 @@ impl Composer<'_> {
         if has(&["plight", "state", "target", "lead-in", "circling"]) && self.context().is_none_or(|it| !it.has("feeds") || has(&["target"])) {
             return Some(());
         }
+        let is_only_end = ahead.iter().filter(|it| is_effect(&it.0)).all(|it| it.1 == "expect turn ends");
         if self.sense.statements.is_empty() && !has(&["if"]) && ahead.contains(&item("do expect turn ends")) {
+            sure(is_only_end || self.setting.capture.is_some())?;
             self.now.trigger = Trigger::Landing;
             return self.add("else", String::new());
         }
@@ -524,7 +526,8 @@ fn makes_sense(statement: &Statement) -> bool {
         }
     };
     let said = |effect: &str| statement.effects.contains(&item(effect));
-    let is_at_odds = said("do never capture") && statement.has("capture")
+    let is_at_odds = said("relay last") && statement.condition("held") == Some("0") && statement.leans
+        || said("do never capture") && statement.has("capture")
         || said("capture last") && said("relay last") && !statement.has("resow")
         || said("do expect turn ends") && (statement.has("relay") || said("do expect move again"));
     fits && !is_at_odds && !statement.effects.is_empty()

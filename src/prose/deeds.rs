@@ -105,6 +105,11 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
     let is_paired = !ways.is_empty()
         && ways.len() == origins.len()
         && (ways.iter().any(|it| *it != ways[0]) || has(all, &["depends"]) || origins[0].contains("pit"));
+    if has(part, &["parity"]) {
+        let guarded = |(way, number)| way_claim(way, &format!("lap number is 1 and hand holds an {number} number"));
+        sure(ways.len() == 2 && part.iter().all(|it| ["parity", "way"].contains(&&*it.0)))?;
+        return Some(ways.into_iter().zip(["odd", "even"]).map(guarded).collect());
+    }
     let mut done = Vec::from_iter(is_move.then(|| item("moves")));
     for (key, rest) in part {
         match (key.as_str(), rest.as_str()) {
@@ -127,7 +132,9 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
                 sure(!is_particular || setting.is_binding || has(all, &["scope", "first-player"]))?;
                 done.push(item(&format!("claim on moving | origin is not nowhere | expect {test}")));
             }
-            ("way", way) => done.push(way_claim(way, if way == "either" { "lap number is 1" } else { "" })),
+            // Some games leave the choice only in the middle of the row.
+            ("way", "either") => done.push(way_claim("either", "lap number is 1 and column of origin is 1")),
+            ("way", way) => done.push(way_claim(way, "")),
             ("each", _) | ("start", "1") if is_move => done.push(item(ONE_BY_ONE)),
             ("start" | "total" | "pits", _) if is_move && !is_set_apart(part) => return None,
             ("start" | "apiece", seeds) if has(all, &["refill"]) => done.push(item(&format!("share {seeds}"))),
@@ -142,7 +149,8 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             ("first-player", _) if origins.iter().any(|it| it.contains("pit")) => done.push(item("scope first")),
             ("any", _) => done.push(item("any")),
             ("first-player" | "choose" | "on" | "may" | "relays" | "leg" | "depends", _) => {}
-            ("at-first" | "relaying" | "faint", _) => {}
+            ("at-first", _) => sure(has(all, &["start", "fact", "pits", "total", "side", "evenly", "apiece", "claim", "listing", "owns"]))?,
+            ("relaying" | "faint", _) => {}
             ("stored", _) if has(all, &["refill"]) => {}
             _ => done.push((key.clone(), rest.clone())),
         }
@@ -222,7 +230,10 @@ fn after_landing(part: &[Item]) -> Option<Vec<Item>> {
             },
             "stored" => done.push(item("do expect captures are stored")),
             "back" => done.push(item("do expect turn back")),
-            "way" => done.push(way_claim(rest, "lap number is at least 2")),
+            "way" => {
+                sure(has(part, &["sow"]))?;
+                done.push(way_claim(rest, "lap number is at least 2"));
+            }
             "two-rows" => done.push(item(TWO_ROWS)),
             "each" => done.push(item(ONE_BY_ONE)),
             "confined" => {

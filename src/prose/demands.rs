@@ -1,7 +1,8 @@
 //! What a statement demands of a ruleset, from both sides, and where other statements overrule it.
 
-use super::claiming::{Line, Writer};
+use super::claiming::{Line, UNDECIDED, Writer};
 use super::parsing::Parsed;
+use super::standings::EMPTY;
 use super::statements::{Chain, Condition, Statement, Trigger, is_one_more, one_more};
 
 /// When "a hole containing three" is counted.
@@ -147,7 +148,9 @@ impl Writer<'_> {
         let stops = |it: &Statement| is_resown && continuation(it) == Some("stop");
         let spares =
             |it: &Statement| it.demands("never capture") && it.trigger == statement.trigger && !cases(it).is_empty();
-        let spared = others.iter().filter(|it| spares(it) || stops(it)).map(|it| cases(it));
+        // "On either side" leaves no room for an exception by side.
+        let is_by_side = |it: &Statement| statement.condition("place") == Some("board") && it.condition("place").is_some();
+        let spared = others.iter().filter(|it| spares(it) && !is_by_side(it) || stops(it)).map(|it| cases(it));
         let is_slam = |it: &Statement| it.trigger == Trigger::GrandSlam;
         let has_slam =
             self.statements(statement).any(is_slam) || self.is_in_doubt(Parsed::may_be_grand_slam);
@@ -193,7 +196,11 @@ impl Writer<'_> {
                 .iter()
                 .filter(is_final)
                 .map(|it| [cases(it), vec!["hand is empty".into()]].concat());
-            lines.push(Line::new(occasion(statement), &excluding(&unspared, finals), demand));
+            let mut guards_here = excluding(&unspared, finals);
+            // "And so are any behind it" is said of a capture that has been made.
+            let is_rear = target == Some("behind opposite last") && statement.demands("opposite last");
+            guards_here.extend((is_rear && statement.condition("opposite last").is_none()).then(|| "opposite last is not empty".into()));
+            lines.push(Line::new(occasion(statement), &guards_here, demand));
             let overlaps = |it: &Option<&str>| {
                 it.zip(target).is_none_or(|(a, b)| a == b || [a, b].contains(&"facing last"))
             };
@@ -313,12 +320,16 @@ impl Writer<'_> {
         Some((vec![ripe("last")], format!("(opponent's side except ({haul})) is empty")))
     }
 
-    pub(super) fn grand_slam(&self, statement: &Statement) -> Vec<Line> {
+    pub(super) fn grand_slam(&self, statement: &Statement, is_extra: bool) -> Vec<Line> {
         let (has_seeds, slam) = (["opponent's side is not empty".into()], self.slam());
         let starves = "afterwards (opponent's side is empty and captured is at least 1)";
         let mut lines = Vec::new();
         for (key, rest) in &statement.effects {
             match (key.as_str(), rest.as_str(), slam.clone()) {
+                (_, "expect move again", _) if !is_extra => {
+                    let guards = [EMPTY.into(), "opponent is not stuck".into(), UNDECIDED.into()];
+                    lines.push(Line::new("between moves", &guards, "expect pass"));
+                }
                 (_, "expect move again", _) => {
                     let mut line = Line::new("on moving", &has_seeds, rest);
                     line.demands.insert(0, "unless afterwards opponent's side is not empty".into());

@@ -1,6 +1,6 @@
 //! What a statement about the end of play demands of a ruleset.
 
-use super::claiming::{Line, Writer};
+use super::claiming::{Line, UNDECIDED, Writer};
 use super::demands::{Counted, not, tests};
 use super::standings::{EMPTY, UNFED};
 use super::statements::{Item, Statement, Trigger, item, sure};
@@ -32,7 +32,7 @@ impl Writer<'_> {
         }
         // "If that cannot be done, he passes" is said of the one who was not fed.
         if statement.condition("state") == Some(UNFED) && statement.has("passes") {
-            let guards = [EMPTY.into(), "opponent is not stuck".into()];
+            let guards = [EMPTY.into(), "opponent is not stuck".into(), UNDECIDED.into()];
             let line = Line::new("between moves", &guards, "expect pass");
             return if statement.effects.len() == 1 { vec![line] } else { Vec::new() };
         }
@@ -80,6 +80,9 @@ impl Writer<'_> {
         let mut unwon: Vec<_> =
             races.map(|it| not(&tests(&it.conditions, Counted::Before))).collect();
         unwon.dedup();
+        // Sources seldom say whether a game that is already decided is played out.
+        let is_tidying = ["sweep", "passes", "unswept"].iter().any(|it| statement.has(it));
+        unwon.extend((unwon.is_empty() && is_tidying && target.is_none() && !statement.has("wins")).then(|| UNDECIDED.into()));
         unwon.retain(|_| !occasion.starts_with("at game end"));
         let unwon = [guards.clone(), unwon].concat();
         let who = |role: &str| match (role == "player") != statement.is_swapped {

@@ -83,7 +83,7 @@ impl Writer<'_> {
             "moving" => it.mentions("about-moving") && it.is_about_play(),
             "lifting" if demands.ends_with("clockwise") => it.mentions("about-direction"),
             "lifting" => it.mentions("skip") || it.mentions("about-sowing") && it.mentions("sow"),
-            _ if is_capture && line.is_converse => it.may_capture(),
+            _ if is_capture && (line.is_converse || demands.starts_with("never")) => it.may_capture(),
             _ if is_capture => it.mentions("about-capture") && it.may_except(),
             _ => {
                 it.is_about_play() && it.mentions("about-landing")

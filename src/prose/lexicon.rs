@@ -176,7 +176,7 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
         }
     }
     // "I" is the mover, unless somebody else is.
-    let is_onlooker = tokens.iter().any(|it| it.is_any(&["second-person", "he", "his", "her"]));
+    let is_onlooker = tokens.iter().any(|it| it.is_any(&["second-person", "pronoun", "his", "her"]));
     for token in tokens.iter_mut().filter(|it| it.is("first-person")) {
         let is_possessive = token.is_any(&["my", "mine"]);
         token.classes.extend(match (is_onlooker, is_possessive) {

@@ -27,6 +27,7 @@ mod wording;
 
 use self::claiming::Writer;
 use self::parsing::parse_all;
+pub(crate) use self::claiming::UNDECIDED;
 pub(crate) use self::sentences::Sentence;
 use crate::limits;
 use crate::syntax::claims;

@@ -27,7 +27,7 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         drop_condition(clauses, |it| it.has(&["reaches"]));
         sure(has(clauses, &["into", "reaches"]))?;
     }
-    let (mut is_sized, mut has_store, mut has_sowing) = (false, false, false);
+    let [mut is_sized, mut has_store, mut has_sowing, mut has_skipped] = [false; 4];
     for clause in clauses.iter_mut() {
         let is_denied = clause.is_denied;
         let mut said = Vec::new();
@@ -43,6 +43,8 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         sure(has_sowing || sows || !clause.has(&["listed"]) || !clause.has(&["into"]))?;
         has_sowing |= sows || clause.has(&["into"]);
         clause.items.retain(|it| it.0 != "listed");
+        sure(has_skipped || !clause.has(&["alike"]))?;
+        has_skipped |= is_denied && clause.has(&["into"]);
         if let Some(end) = clause.said("far-store") {
             said.push(format!("fact store on the {}", if end == "left" { "right" } else { "left" }));
         }
@@ -57,7 +59,8 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
             let is_sowing = is_denied || !clause.has(&["faint"]) || clause.has(&["singly", "each", "along", "way", "manner"]);
             sure(is_sowing)?;
             let is_idle = |it: &Item| ["singly", "sow", "moves", "manner", "fact", "faint"].contains(&&*it.0);
-            clause.items.retain(|it| !["into", "elided", "far-store", "singly"].contains(&&*it.0));
+            clause.items.retain(|it| !["into", "elided", "far-store", "singly", "alike", "either-sown"].contains(&&*it.0));
+            sure(is_denied || !clause.has(&["either-sown"]))?;
             // To skip only the opponent's store is to sow into one's own.
             if std::mem::take(&mut clause.is_only) {
                 sure(is_denied && meant.as_deref() == Some("opponent's store"))?;

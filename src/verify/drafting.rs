@@ -1,6 +1,7 @@
 //! Writes a first ruleset from the claims about a description.
 
 use super::account::Account;
+use crate::prose::UNDECIDED;
 use crate::syntax::ast::{Count, ExprKind, Predicate, PredicateKind, Quantifier};
 use crate::syntax::claims::{CheckKind, Claim, Effect, Hedge, Mode, Occasion, Property, Verb};
 use crate::text::source::Source;
@@ -40,9 +41,9 @@ fn text(effect: &Effect) -> &str {
     effect.object.as_ref().map_or("", |it| &it.text)
 }
 
-/// Claims keep clear of an opening and of later rounds. A draft has neither, so its rules always apply.
+/// Claims keep clear of an opening, of later rounds and of a decided game. A draft's rules always apply.
 fn unscoped(guard: &str) -> String {
-    const SCOPES: [&str; 2] = ["turn number is at least 2", "round number is 1"];
+    const SCOPES: [&str; 3] = ["turn number is at least 2", "round number is 1", UNDECIDED];
     let parts: Vec<_> = guard.split(" and ").filter(|part| !SCOPES.contains(part)).collect();
     if parts.is_empty() { "true".into() } else { parts.join(" and ") }
 }
