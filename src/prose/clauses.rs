@@ -213,6 +213,7 @@ fn act_on_loot(clause: &mut Clause) -> Option<()> {
         return Some(());
     }
     let spares = verb == "leave" || is_taking && std::mem::take(&mut clause.is_denied);
+    sure(!spares || !clause.has(&["test"]))?;
     let verb = if spares { "spare" } else { &verb };
     let is_bare = loots.is_empty() && !clause.has(&["part", "extra"]);
     let mut items = Vec::new();
@@ -284,6 +285,8 @@ fn spoken(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
         let is_duty = |it: &Item| is_duty(it) && !(clause.is_only && it.0 == "feeds");
         sure(!items.iter().any(is_duty) && !clause.has(&["setting", "stores", "fact", "owns", "side"]))?;
         sure(items != [item("capture some")] || all.iter().any(|it| it.has(&["land", "drop"])))?;
+        let is_alone = items == [item("takes-all")] && !all.iter().any(|it| it.has(&["wins", "loses", "ends"]));
+        items.extend(is_alone.then(|| item("allowed")));
         items.insert(0, item("may"));
     }
     if clause.is_only && !clause.has(&["confined", "plight", "state", "feeds"]) {
@@ -295,6 +298,8 @@ fn spoken(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
             items.insert(0, item("only"));
         }
     }
+    // "Both" is said of two pits as often as of two players.
+    sure(clause.who.as_deref() != Some("each") || !clause.has(&["held", "count", "holds"]) || clause.has(&["land"]))?;
     let is_fact = |it: &Item| FACTS_OF_BOARD.contains(&&*it.0) || it.1.starts_with("board") && it.0 == "fact";
     sure(!items.iter().any(is_fact) || clause.who.as_deref().is_none_or(|it| !["each", "either"].contains(&it)))?;
     if items.iter().any(|it| PERSONAL.contains(&&*it.0)) {

@@ -26,6 +26,8 @@ pub(super) struct Setting<'a> {
     /// The latest capture, and the latest rule of feeding, if nothing unread has come between.
     pub(super) capture: Option<&'a Statement>,
     pub(super) feeding: Option<&'a Statement>,
+    /// It says that play or the game begins so.
+    pub(super) is_starting: bool,
     /// It, or a sentence before it, speaks of rounds.
     pub(super) is_of_rounds: bool,
     /// The set-up or the sowing has been spoken of.
@@ -64,6 +66,8 @@ pub(super) struct Composer<'a> {
     pub(super) expecting: Expecting,
     setting: Setting<'a>,
     pub(super) subject: Subject,
+    /// The effect in hand is said before the landing that brings it about.
+    pub(super) is_before_landing: bool,
     /// The effect in hand adds to a list of captures.
     pub(super) is_listing: bool,
     /// The subject of the clause in hand.
@@ -146,7 +150,7 @@ impl Composer<'_> {
                 sure(!self.now.effects.is_empty())?;
                 self.branches.extend(self.now.chain.is_none().then(|| self.now.clone()));
                 self.subject = if self.now.chain.is_some() { Subject::Chain } else { Subject::Last };
-                self.expecting = Expecting::Concessions;
+                (self.expecting, self.now.is_conceded) = (Expecting::Concessions, true);
             }
             "or" => {
                 sure(self.now.has_conditions() && self.expecting == Expecting::Conditions)?;
@@ -172,7 +176,10 @@ impl Composer<'_> {
                 self.finish()?;
                 (self.now.is_until, self.expecting) = (true, Expecting::Conditions);
             }
-            _ if is_effect(key) => self.effect(key, rest)?,
+            _ if is_effect(key) => {
+                self.is_before_landing = ahead.iter().take_while(|it| it.0 != "stop").any(|it| it.0 == "land");
+                self.effect(key, rest)?;
+            }
             "within" | "line" => self.chain(key, rest)?,
             // "The opponent's pit" is the one across only from a pit that was empty.
             "if-empty" => {
@@ -239,6 +246,8 @@ impl Composer<'_> {
             }
             "refill" if self.now.trigger == Trigger::Circling => return None,
             "refill" if !["", "none", "player", "he", "each"].contains(&&*self.doer) => return None,
+            // A rule of sowing cannot stand between a condition and its effect.
+            "lap" if rest.contains("sow into") && self.expecting == Expecting::Conditions => return None,
             "lap" => self.sense.plain.push((key.into(), rest.into())),
             _ if RULES.contains(&key) => {
                 if self.before_and.is_some_and(|it| it > 0 && it == self.now.effects.len()) && key == "claim" {
@@ -356,12 +365,12 @@ impl Composer<'_> {
         if !done.has_conditions() && done.effects.is_empty() {
             return sure(!was_open && self.branches.is_empty());
         }
-        let is_counted = |it: &Statement| it.conditions.iter().any(|it| !["place", "final"].contains(&&*it.topic));
+        let is_counted = |it: &Statement| it.conditions.iter().any(|it| !["place", "final", "capturing"].contains(&&*it.topic));
         for branch in std::mem::take(&mut self.branches) {
             // In "this pit or that one, making four", the four may belong to both.
             let is_vague = done.has("capture") && done.condition("holds").is_some() && branch.condition("held") == Some("0");
             let is_part = branch.conditions.iter().all(|it| done.condition(&it.topic).is_some());
-            sure(!is_vague && (is_counted(&branch) || !is_counted(&done) || is_part || !branch.trigger.is_in_move()))?;
+            sure(!is_vague && (is_counted(&branch) || !is_counted(&done) || is_part && done.is_conceded || !done.has("capture") || !branch.trigger.is_in_move()))?;
             let (effects, haul, unless) = (done.effects.clone(), done.haul.clone(), done.unless.clone());
             self.complete(Statement { effects, haul, unless, is_only: done.is_only, ..branch }, false)?;
         }
@@ -428,6 +437,9 @@ impl Composer<'_> {
         let is_of_last = |it: &Condition| ["place", "held", "holds", "count", "test"].contains(&&*it.topic);
         sure(!done.is_described || !done.conditions.iter().any(is_of_last) || !self.sense.statements.is_empty())?;
         let context = context?;
+        // A landing that was not read may have had conditions that this one supposes.
+        let is_anchored = self.sense.statements.first().map_or(is_of_capture, |it| it.conditions.len() > 1 || !it.has("capture"));
+        sure(!self.setting.is_adrift || is_anchored)?;
         // What follows "nothing is captured" must be able to happen there.
         sure(!adds || done.has_conditions() || context.conditions.iter().all(|it| !it.text.ends_with("last is empty")) || context.has("capture"))?;
         sure(done.chain.is_none() || context.has("capture"))?;
@@ -473,6 +485,9 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
     if done.effects.iter().any(|it| it.0 == "capture" && it.1 != "some") {
         done.effects.retain(|it| *it != item("capture some"));
     }
+    if done.trigger == Trigger::Dropping {
+        done.conditions.iter_mut().filter(|it| it.topic == "count").for_each(|it| it.topic = "holds".into());
+    }
     let is_all = done.condition("held") == Some("0") || done.has("resow") || done.demands("last");
     for effect in done.effects.iter_mut().filter(|it| it.1 == "seed") {
         *effect = item(if is_all { "capture last" } else { "do expect capture 1 from last" });
@@ -512,6 +527,8 @@ fn makes_sense(statement: &Statement) -> bool {
         }
         (_, Some(_)) => false,
         (Trigger::Landing, _) => all(&|key, _| IN_MOVE.contains(&key)) && !statement.conditions.iter().any(is_state),
+        // Seeds that fall in a claimed pit may be gathered only when the round ends.
+        (Trigger::Dropping, _) if statement.conditions.iter().any(|it| it.text.ends_with("is claimed")) => false,
         (Trigger::Dropping, _) => all(&|key, rest| ["capture", "taker"].contains(&key) || is_stored(rest)),
         (Trigger::GrandSlam, _) => {
             statement.conditions.is_empty()
@@ -526,7 +543,8 @@ fn makes_sense(statement: &Statement) -> bool {
         }
     };
     let said = |effect: &str| statement.effects.contains(&item(effect));
-    let is_at_odds = said("relay last") && statement.condition("held") == Some("0") && statement.leans
+    let is_at_odds = said("do expect move again") && statement.trigger == Trigger::Landing && statement.conditions.is_empty()
+        || said("relay last") && statement.condition("held") == Some("0") && statement.leans
         || said("do never capture") && statement.has("capture")
         || said("capture last") && said("relay last") && !statement.has("resow")
         || said("do expect turn ends") && (statement.has("relay") || said("do expect move again"));

@@ -130,6 +130,9 @@ impl Composer<'_> {
             "back" => return self.chain("near", "backward"),
             "onward" => return self.chain("near", "forward"),
             "line" => return self.chain("near", ""),
+            "opposite last" if focus.as_ref().is_some_and(|it| it.starts_with("pit ") && self.haul().contains(it)) => {
+                focus.map(|it| format!("opposite ({it})"))
+            }
             // Beyond an empty next pit, "the next" is the one after that.
             "pit after last" if is_gap(pit) => Some("pit 2 after last".into()),
             pit => Some(pit.into()),

@@ -32,7 +32,7 @@ pub(super) fn resolved(items: &[Item], setting: &Setting) -> Option<Vec<Item>> {
         sure(has_landed || !is_bare || !has(part, &["sow", "lift", "origin"]) || has(part, &["plight", "state"]))?;
         has_landed |= has(part, &CONDITIONS) && part[0].0 != "until";
         let loot = said(part, "lift").or(said(part, "take")).or(said(part, "sow"));
-        let is_new = has(part, &["origin", "turns", "first-player", "moves"]) && !has(part, &["on"]);
+        let is_new = (has(part, &["origin", "turns", "first-player"]) || has(part, &["moves"]) && loot != Some("it")) && !has(part, &["on"]);
         // "Players sow from any pit" after "when it lands…; " is a rule of its own.
         has_landed &= !(part[0].0 == "stop" && has(part, &["turns"]));
         let refers_back = !is_new && (loot.is_some_and(|it| !it.is_empty()) || has(part, &["on"]));
@@ -69,7 +69,7 @@ pub(super) fn resolved(items: &[Item], setting: &Setting) -> Option<Vec<Item>> {
 /// Whether the facts all come before an "and", and the move after it.
 fn is_set_apart(part: &[Item]) -> bool {
     let and = part.iter().rposition(|it| it.0 == "and").unwrap_or(0);
-    !has(&part[..and], &["sow", "lift", "take", "moves", "each"]) && !has(&part[and..], &["start", "total", "pits"])
+    !has(&part[..and], &["sow", "lift", "take", "moves", "each"]) && !has(&part[and..], &["start", "total", "pits", "fact"])
 }
 
 fn way_claim(way: &str, guard: &str) -> Item {
@@ -100,7 +100,7 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
     let is_setting_up = has(all, &["at-first", "refill", "setting"]) || !setting.has_begun;
     // A bare "put one in each" is a move only once the board is set up.
     let is_move = has(all, &["lift", "take", "choose", "turns", "moves", "way", "origin"])
-        || has(all, &["sow"]) && !(is_setting_up && has(all, &["each"]) && setting.is_putting);
+        || has(all, &["sow"]) && !(is_setting_up && has(all, &["each"]) && setting.is_putting && !has(all, &["lap"]));
     // "Clockwise from these pits, and anticlockwise from those."
     let is_paired = !ways.is_empty()
         && ways.len() == origins.len()
@@ -128,6 +128,8 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             ("origin", test) => {
                 // One pit in particular is a rule for every move only if the sentence says so.
                 let is_particular = test.contains("pit") || test.contains(" row");
+                // "Play begins with…" may be said of the first move only.
+                sure(!test.contains("holds") || !setting.is_starting)?;
                 sure(!test.contains("holds") || test.contains("least") || test.contains("more"))?;
                 sure(!is_particular || setting.is_binding || has(all, &["scope", "first-player"]))?;
                 done.push(item(&format!("claim on moving | origin is not nowhere | expect {test}")));
@@ -137,6 +139,7 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             ("way", way) => done.push(way_claim(way, "")),
             ("each", _) | ("start", "1") if is_move => done.push(item(ONE_BY_ONE)),
             ("start" | "total" | "pits", _) if is_move && !is_set_apart(part) => return None,
+            ("fact", fact) if is_move && fact.starts_with("board") && !is_set_apart(part) => return None,
             ("start" | "apiece", seeds) if has(all, &["refill"]) => done.push(item(&format!("share {seeds}"))),
             ("every-lap", _) => done.push(item("claim on lifting | hand holds at least 2 | expect begin in lap start")),
             ("begin", "there") => sure(is_move && (!origins.is_empty() || setting.is_chosen))?,

@@ -208,6 +208,8 @@ impl Writer<'_> {
             let absent = elsewhere(guards, others, gives);
             if !absent.contains(&"false".into())
                 && target != Some("board")
+                // A pit that a seed has passed through may be taken by another rule as the lap ends.
+                && (statement.trigger != Trigger::Dropping || others.iter().all(|it| targets(it).iter().all(|it| *it == Some("last")) && it.chain.is_none()))
                 && !self.own.is_optional()
             {
                 let never = format!("never {capture}");
@@ -292,6 +294,14 @@ impl Writer<'_> {
             goes_on.demands.extend(["unless claim".into(), "expect relay".into()]);
             return vec![line, goes_on];
         }
+        if rest == "never capture" {
+            let passing = others.iter().filter(|it| it.trigger == Trigger::Dropping && it.has("capture"));
+            line.guards = excluding(&line.guards, passing.map(|it| cases(it)));
+        }
+        // "Unless" says that it is otherwise then.
+        let is_excepted = key == "relay" && !statement.unless.is_empty() && !statement.leans && self.own.mentions("about-unless");
+        let excepted = [tests(&statement.conditions, Counted::Either), tests(&statement.unless, Counted::After)].concat();
+        let otherwise = is_excepted.then(|| Line::converse("on landing", &excepted, "never relay from last"));
         let gives_way = key == "relay" && statement.haul.is_empty();
         if gives_way && self.has_claims() {
             line.demands.insert(0, "unless claim".into());
@@ -301,13 +311,13 @@ impl Writer<'_> {
         let is_unsure = self.is_in_doubt(Parsed::may_capture);
         let apart = excluding(&line.guards, captures());
         if !statement.unless_capturing && !(gives_way && (is_unsure || apart != line.guards)) {
-            return vec![line];
+            return [line].into_iter().chain(otherwise).collect();
         }
         // A relay gives way only to the captures that the description has.
         let is_strict = !is_unsure && apart != line.guards && !apart.contains(&"false".into());
         let strict = is_strict.then(|| Line { guards: apart, ..line.clone() });
         line.demands.insert(0, "unless capture".into());
-        [line].into_iter().chain(strict).collect()
+        [line].into_iter().chain(strict).chain(otherwise).collect()
     }
 
     /// The landing that captures a line of the opponent's pits, and the test that it takes them all.

@@ -20,12 +20,15 @@ impl Composer<'_> {
             let doer = before.and_then(|it| it.1.split(' ').next()).unwrap_or(&doer).to_string();
             return self.push(key, format!("{doer} {rest}").trim());
         }
-        let focus = self.now.focus.clone().or_else(|| self.focus_before());
+        let focus = self.now.focus.clone().or_else(|| self.focus_before().filter(|_| !self.is_before_landing));
         // Seeds that were said not to be there are not "these".
         let is_gap = |pits: &String| self.now.condition(pits).is_some_and(|it| it.ends_with("is empty"));
         let focus = focus.filter(|it| !is_gap(it) && (self.now.chain.is_none() || self.now.focus.is_some()));
         let is_across = focus.as_ref().is_some_and(|it| !it.starts_with("pit "));
         let is_listed = std::mem::take(&mut self.is_listing) && matches!(self.subject, Subject::Last);
+        // In "seeds are captured when…" it is not yet known which.
+        let is_early = key == "capture" && !self.now.has_conditions() && self.is_before_landing;
+        let rest = if rest.is_empty() && is_early { "some" } else { rest };
         let rest = if rest.is_empty() && ["capture", "also", "spare"].contains(&key) { "it" } else { rest };
         let (key, rest) = match (key, rest, focus) {
             ("also", "seed", _) if self.now.has("resow") => ("relay", "last".into()),
@@ -75,6 +78,7 @@ impl Composer<'_> {
         };
         if key == "capture" {
             if !["none", "player", "he", "each", ""].contains(&&*doer) {
+                sure(["opponent", "other", "owner"].contains(&&*doer) || !self.now.trigger.is_in_move())?;
                 self.push("taker", if doer == "other" { "opponent" } else { &doer })?;
             }
             self.now.haul.push(if rest == "seed" { "last".into() } else { rest.clone() });

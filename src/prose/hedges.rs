@@ -125,7 +125,7 @@ impl Writer<'_> {
             return Vec::new();
         }
         let has_opening = self.others().any(|it| it.has_opening());
-        guards.extend(self.own.opening.or(has_opening.then_some("turn number is at least 2")));
+        guards.extend(self.own.opening.or(has_opening.then_some("turn number is at least 3")));
         // An opening may go on for some turns, as moves that are not made from a pit.
         if (has_opening || self.own.opening.is_some()) && line.occasion != "on moving" {
             guards.push("origin is not nowhere");

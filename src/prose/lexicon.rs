@@ -42,7 +42,7 @@ impl Token {
     }
 
     pub(super) fn is(&self, class: &str) -> bool {
-        self.word == class || self.classes.contains(&class)
+        self.word == class.trim_start_matches('\'') || self.classes.contains(&class)
     }
 
     pub(super) fn is_any(&self, classes: &[&str]) -> bool {
@@ -55,7 +55,7 @@ impl Token {
         let word = match self.number {
             Some(number) => (number + 1).to_string(),
             // Beside "the opponent", "their" may be said of either.
-            None if self.word == "its" || names_opponent && self.is("third-person") => return None,
+            None if self.word == "_other" || names_opponent && self.is("third-person") => return None,
             None if self.is("opponent") && !self.is("possessive") => "player".into(),
             None => pairs.into_iter().find(|it| self.is(it.0))?.1.into(),
         };
@@ -169,7 +169,9 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
     }
     // Beside "you", "their" is the opponent's and "he" is not the mover, unless both are spoken of.
     let has = |class| tokens.iter().any(|it| it.is(class));
-    if has("second-person") && !has("every-person") {
+    let is_of_things = |next: &Token| next.is_any(&["of", "is-noun", "next"]) && !next.is_any(&["player", "you"]);
+    let names_all = tokens.windows(2).any(|it| it[0].is("every-person") && (it[0].is("player") || !is_of_things(&it[1])));
+    if has("second-person") && !names_all {
         for token in tokens.iter_mut().filter(|it| it.is("third-person")) {
             token.classes.retain(|it| ["it", "english", "possessive", "chat"].contains(it));
             token.classes.push("opponent");

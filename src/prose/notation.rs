@@ -25,7 +25,7 @@ const PHRASES: [&str; 13] = [
 pub(super) const NUMBERS: [&str; 2] = ["<n>", "<large>"];
 
 pub(super) enum Pattern {
-    /// A word or a class; or several, joined by `+`, that one word must all be in.
+    /// A class, or after `'` just that word; or several, joined by `+`, that one word must all be in.
     Word(Vec<&'static str>),
     /// A kind of phrase, and its number among those of the form.
     Kind(&'static str, usize),
@@ -90,25 +90,31 @@ fn learn_openers(kind: &'static str, known: &mut Openers) {
 }
 
 impl Pattern {
-    /// Adds the words that it can begin with, and says whether it can also be left out.
-    fn opens(&self, words: &mut Words, known: &mut Openers) -> bool {
-        let mut omissible = |all: &[Pattern]| all.iter().filter(|it| it.opens(words, known)).count();
+    /// Adds the words that it can begin with.
+    fn opens(&self, words: &mut Words, known: &mut Openers) {
         match self {
-            Pattern::Choice(all) => return omissible(all) > 0,
-            Pattern::Bag(all) => return omissible(all) == all.len(),
-            Pattern::Word(classes) => words.extend(classes.first()),
+            Pattern::Word(classes) => words.extend(classes.first().map(|it| it.trim_start_matches('\''))),
             Pattern::Kind(kind, _) if NUMBERS.contains(kind) => words.extend(["<n>"]),
             Pattern::Kind(kind, _) => {
                 learn_openers(kind, known);
                 words.extend(known[kind].iter().flatten());
             }
-            Pattern::Sequence(all) => return all.iter().all(|it| it.opens(words, known)),
-            Pattern::Optional(one) | Pattern::Repeated(one) => {
-                one.opens(words, known);
-                return true;
+            Pattern::Sequence(all) => {
+                let first_needed = all.iter().position(|it| !it.is_omissible());
+                all.iter().take(first_needed.map_or(all.len(), |it| it + 1)).for_each(|it| it.opens(words, known));
             }
+            Pattern::Bag(all) | Pattern::Choice(all) => all.iter().for_each(|it| it.opens(words, known)),
+            Pattern::Optional(one) | Pattern::Repeated(one) => one.opens(words, known),
         }
-        false
+    }
+
+    pub(super) fn is_omissible(&self) -> bool {
+        match self {
+            Pattern::Word(_) | Pattern::Kind(..) => false,
+            Pattern::Sequence(all) | Pattern::Bag(all) => all.iter().all(Pattern::is_omissible),
+            Pattern::Choice(all) => all.iter().any(Pattern::is_omissible),
+            Pattern::Optional(_) | Pattern::Repeated(_) => true,
+        }
     }
 
     fn narrow(&mut self, class: &'static str) {

@@ -109,6 +109,7 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
             is_sequel: written.iter().any(|it| it.is("then")),
             is_putting: !written.iter().any(|it| it.is("sow")),
             has_claims,
+            is_starting: plain.windows(3).any(|it| it[0].is_any(&["'play", "game"]) && it[1].is("begin") && it[2].is("with")),
             is_of_rounds: before.is_some_and(|it| it.is_later_round || it.mentions("about-ending")) || written.iter().any(|it| it.is("about-rounds")),
             is_binding: written.iter().any(|it| it.is_any(&["must", "only", "always"])),
             capture: latest("capture", "about-capture"),
@@ -173,10 +174,10 @@ fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
                 .sense
                 .statements
                 .iter()
-                .any(|it| it.has("mark") && it.trigger == Trigger::Landing)
+                .any(|it| it.has("mark") && it.leans)
     };
     if all.get(at + 1).is_some_and(is_owning) {
-        let bare = all[at].sense.statements.iter_mut().filter(|it| it.effects == [item("capture some")]);
+        let bare = all[at].sense.statements.iter_mut().filter(|it| it.effects == [item("capture some")] && it.conditions.len() > 1);
         bare.for_each(|it| it.effects = vec![item("mark")]);
     }
     if all[at].is_read() && all[at].sense.said("echo").is_some() {
@@ -217,9 +218,8 @@ impl Parsed {
         };
         let asides: Vec<_> = asides.map(|it| span(it, it)).collect();
         let is_aside = |token: &Token| asides.iter().any(|it| it.contains(&token.range.start));
-        let is_idle =
-            |it: &Stretch| matches!(it.meaning.as_deref(), Some("aside" | "setting" | ""));
-        let is_all_aside = !stretches.is_empty() && stretches.iter().all(is_idle);
+        let is_idle = |it: &Stretch| matches!(it.meaning.as_deref(), Some("aside" | "setting" | "" | "and" | "or"));
+        let is_all_aside = covers.iter().any(|it| !it.is_empty() && it.iter().all(is_idle));
         let has_sign = self.written.iter().any(|it| it.is("sign") && !is_aside(it));
         let is_whole = stretches.iter().all(|it| it.meaning.is_some());
         if let [before @ .., (key, pit)] = &items(stretches).unwrap_or_default()[..]

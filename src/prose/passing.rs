@@ -18,9 +18,10 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
     if has(clauses, &["into"]) && !has(clauses, &["capture", "take", "holds"]) {
         clauses.retain(|it| it.items != [item("drop")]);
     }
-    let size = if has(clauses, &["into", "begin"]) { size(clauses)? } else { None };
+    let mut size = if has(clauses, &["into", "begin"]) { size(clauses)? } else { None };
     let mut meant = size.as_ref().map(|_| "origin".to_string());
     while let Some(reached) = clauses.iter().find(|it| it.has(&["reaches"])) {
+        size = size.or(reached.said("round-size").filter(|it| !it.is_empty()).map(String::from));
         sure(!reached.is_denied && !reached.has(&["elided", "pit"]))?;
         meant = reached.said("into").filter(|it| *it != "it").map(String::from).or(meant);
         sure(reached.is_plain_subject())?;
@@ -72,6 +73,9 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
             clause.items.extend(said.iter().map(|it| item(it)));
             (clause.is_denied, clause.is_permitted) = (false, false);
         }
+    }
+    if meant.as_deref() == Some("origin") {
+        clauses.retain(|it| !it.has(&["case"]));
     }
     if has(clauses, &["onward"]) {
         sure(meant.is_some() || has(clauses, &["lap", "echo"]))?;
@@ -128,7 +132,8 @@ fn sown(place: Option<&str>, is_denied: bool) -> Option<String> {
         // What a bare "skip it" skips is in a sentence nearby.
         None => is_denied.then(|| "echo".into())?,
         Some("origin") => format!("lap on lifting | lap number is 1 | {mode} sow into origin"),
-        Some("stores") => format!("lap on lifting | | {mode} sow into (own store and opponent's store)"),
+        Some("store") if !is_denied => "lap on lifting | | expect sow into own store".into(),
+        Some("stores" | "store") => format!("lap on lifting | | {mode} sow into (own store and opponent's store)"),
         Some("opponent's side") if is_denied => "lap on lifting | | never reach opponent's side".into(),
         Some(place) => format!("lap on lifting | | {mode} sow into {place}"),
     })

@@ -88,7 +88,11 @@ impl Chart<'_> {
     fn may_part(&self, at: usize) -> bool {
         let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else { return true };
         let leads = before.number.is_some() || before.is_any(&["leads-noun", "possessive"]);
-        after.is_after_pause || !leads || !after.is("is-noun") || after.is_any(&["ed", "ing"])
+        let is_torn = leads && after.is("is-noun") && !after.is_any(&["ed", "ing"]);
+        // Nor may "a pit | on your side".
+        let place = self.tokens.get(at + 1..at + 3).filter(|_| before.is("pit") && after.is("at-rest"));
+        let is_placed = place.is_some_and(|it| it[0].is_any(&["own", "opponent", "possessive"]) && it[1].is_any(&["side", "row"]));
+        after.is_after_pause || !is_torn && !is_placed
     }
 
     fn kind(&mut self, kind: &'static str, start: usize) -> Rc<[Phrase]> {
@@ -163,7 +167,7 @@ impl Chart<'_> {
 
     /// The meanings come out in the order of the members, whatever the order of the words.
     fn bag(&mut self, members: &[Pattern], start: usize) -> Vec<Progress> {
-        let is_needed = |at: &usize| !matches!(members[*at], Pattern::Optional(_) | Pattern::Repeated(_));
+        let is_needed = |at: &usize| !members[*at].is_omissible();
         let needed = (0..members.len()).filter(is_needed).fold(0u32, |all, at| all | 1 << at);
         // Each has the members that were used, and whether it ends in glue.
         let mut open = vec![(0u32, false, Progress::new(start))];

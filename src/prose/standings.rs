@@ -159,7 +159,7 @@ impl Statement {
                 ("sweep", "owner", "any" | "all" | "own") | ("sweep", "each", "any" | "own" | "yours") => "sweep each own".into(),
                 ("sweep", "none", "own" | "yours") if !is_unfed => "sweep each own".into(),
                 ("sweep", "owner" | "none", "theirs") if !is_unfed => "sweep opponent own".into(),
-                ("sweep", "each" | "owner", "claims") => "sweep each claims".into(),
+                ("sweep", "each" | "owner" | "claimer", "claims") => "sweep each claims".into(),
                 ("sweep", "latest", "any" | "all") => "sweep latest all".into(),
                 ("sweep", "starter" | "first", "any" | "all") => "sweep starter all".into(),
                 ("sweep", "none", _) if !self.is_described && !is_unfed => return None,

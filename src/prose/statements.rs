@@ -96,6 +96,8 @@ pub(super) struct Statement {
     pub(super) is_of_any_seed: bool,
     /// It takes its occasion from another sentence.
     pub(super) leans: bool,
+    /// Its conditions follow an "even if".
+    pub(super) is_conceded: bool,
     /// A player is said to have no seeds, but not where.
     pub(super) is_unplaced: bool,
     /// Play is said to go on until this.

@@ -43,7 +43,7 @@ fn text(effect: &Effect) -> &str {
 
 /// Claims keep clear of an opening, of later rounds and of a decided game. A draft's rules always apply.
 fn unscoped(guard: &str) -> String {
-    const SCOPES: [&str; 3] = ["turn number is at least 2", "round number is 1", UNDECIDED];
+    const SCOPES: [&str; 3] = ["turn number is at least 3", "round number is 1", UNDECIDED];
     let parts: Vec<_> = guard.split(" and ").filter(|part| !SCOPES.contains(part)).collect();
     if parts.is_empty() { "true".into() } else { parts.join(" and ") }
 }
