@@ -56,6 +56,7 @@ impl Clause {
 
     fn name(&mut self, who: &str) -> Option<()> {
         match self.who.as_deref() {
+            Some("each") if who == "player" => {}
             None | Some("player" | "he" | "each") => self.who = Some(who.into()),
             Some(known) => sure(known == who || ["player", "he", "each"].contains(&who))?,
         }
@@ -81,7 +82,16 @@ pub(super) fn items<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<I
         let leads = clauses.get(at + 1).is_some_and(Clause::is_condition);
         match clause.items[0].0.as_str() {
             "by" if leads => items.extend(clause.is_only.then(|| item("only")).into_iter().chain([item("if unsaid")])),
-            "by" => sure(!clause.is_only)?,
+            "by" => sure(!clause.is_only && clause.items[0].1 != "after")?,
+            // In "four in each pit and store" the store is counted too.
+            "and" if clauses.get(at + 1).is_some_and(|it| it.said("stores") == Some("bare")) => {
+                sure(clauses[..at].iter().rfind(|it| !it.has(&["setting", "by"])).is_none_or(|it| !it.has(&["start", "evenly", "apiece"])))?;
+                items.push(item("and"));
+            }
+            "and" if clauses.get(at + 1).is_some_and(|it| it.said("stores") == Some("two")) => {
+                sure(before.is_none_or(|it| !it.has(&["side", "owns"])) || clauses.iter().any(|it| it.has(&["pits"]) || it.said("fact").is_some_and(|it| it.starts_with("board"))))?;
+                items.push(item("and"));
+            }
             "lead" => sure(at == 0 || clauses.get(at + 1).is_some_and(|it| it.has(&["capture", "take", "also"])))?,
             "if" | "unless" | "even" | "until" | "or" if !leads => return None,
             _ => {
@@ -139,7 +149,7 @@ fn gathered<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Clause>> 
             if clause.is_denied && clause.items == [item("if")] {
                 (clause.items, clause.is_denied) = (vec![item("unless")], false);
             }
-            sure(!clause.is_denied && !clause.is_free)?;
+            sure(!clause.is_denied && !clause.is_free && !is_dangling(&clause, &clauses))?;
             let is_only = clause.is_only && clause.has(&["if", "by"]);
             let items = std::mem::take(&mut clause.items);
             clauses.push(Clause { items, is_only, ..Clause::default() });
@@ -156,8 +166,14 @@ fn gathered<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Clause>> 
         clauses.last_mut()?.is_on_turn = true;
     }
     let is_spent = !clause.is_denied && !clause.is_free && !clause.is_only && !clause.is_permitted;
-    sure(is_spent && clause.is_plain_subject() && !clauses.last()?.has(&JOINTS))?;
+    sure(is_spent && clause.is_plain_subject() && !is_dangling(&clause, &clauses) && !clauses.last()?.has(&JOINTS))?;
     Some(clauses)
+}
+
+/// "For each player", with no clause to be the subject of, would change the count before it.
+fn is_dangling(glue: &Clause, before: &[Clause]) -> bool {
+    let is_counted = |it: &Clause| it.has(&["by", "pits", "total", "stores"]) || it.said("fact").is_some_and(|it| it.starts_with("board"));
+    glue.who.as_deref() == Some("each") && before.iter().rfind(|it| !it.has(&["setting"])).is_some_and(is_counted)
 }
 
 /// Makes an item of the verb for each thing that it acts on.
@@ -280,8 +296,9 @@ fn spoken(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
         let is_duty = |it: &Item| {
             ["feeds", "passes", "compulsory"].contains(&&*it.0)
                 || it.1 == "expect turn ends"
-                || it.0 == "way" && it.1 != "either" && !clause.has(&["pit"])
-        };
+        } ;
+        let is_free = |it: &Clause| it.said("way").is_some_and(|it| it != "either");
+        sure(clause.has(&["origin"]) || !all.iter().any(is_free) || all.iter().any(|it| it.has(&["origin", "land"])) && !is_free(clause))?;
         let is_duty = |it: &Item| is_duty(it) && !(clause.is_only && it.0 == "feeds");
         sure(!items.iter().any(is_duty) && !clause.has(&["setting", "stores", "fact", "owns", "side"]))?;
         sure(items != [item("capture some")] || all.iter().any(|it| it.has(&["land", "drop"])))?;

@@ -3,6 +3,7 @@
 
 use super::conditions::Subject;
 use super::deeds;
+use super::lexicon::Token;
 use super::standings::EMPTY;
 use super::statements::{Condition, Item, RULES, Sense, Statement, Trigger, item, one_more, sure};
 
@@ -15,14 +16,10 @@ pub(super) struct Setting<'a> {
     pub(super) is_adrift: bool,
     /// The sentence before has chosen a pit to play.
     pub(super) is_chosen: bool,
-    /// It says "then", so it may go on from the sentence before.
-    pub(super) is_sequel: bool,
-    /// Its seeds are "put" somewhere, and not "sown".
-    pub(super) is_putting: bool,
+    /// The sentence as it is written.
+    pub(super) written: &'a [Token],
     /// Somewhere the description speaks of pits that players claim.
     pub(super) has_claims: bool,
-    /// It has a word such as "must" or "only".
-    pub(super) is_binding: bool,
     /// The latest capture, and the latest rule of feeding, if nothing unread has come between.
     pub(super) capture: Option<&'a Statement>,
     pub(super) feeding: Option<&'a Statement>,
@@ -32,6 +29,12 @@ pub(super) struct Setting<'a> {
     pub(super) is_of_rounds: bool,
     /// The set-up or the sowing has been spoken of.
     pub(super) has_begun: bool,
+}
+
+impl Setting<'_> {
+    pub(super) fn says(&self, classes: &[&str]) -> bool {
+        self.written.iter().any(|it| it.is_any(classes))
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -50,8 +53,8 @@ pub(super) const AFTER_MOVE: [&str; 9] =
     ["ends", "wins", "loses", "draws", "passes", "others-play", "sweep", "unswept", "feeds"];
 const OF_SLAMS: [&str; 2] = ["forbidden", "allowed"];
 /// Items that only colour the others.
-const REMARKS: [&str; 14] =
-    ["from-left", "next-pit", "any", "aside", "optional", "scope", "moves", "continues", "in", "whom", "setting", "finally", "look", "may"];
+const REMARKS: [&str; 15] =
+    ["unnamed", "from-left", "next-pit", "any", "aside", "optional", "scope", "moves", "continues", "in", "whom", "setting", "finally", "look", "may"];
 
 fn is_effect(key: &str) -> bool {
     IN_MOVE.contains(&key) || AFTER_MOVE.contains(&key) || OF_SLAMS.contains(&key)
@@ -64,7 +67,7 @@ pub(super) struct Composer<'a> {
     /// Other conditions, joined by "or" or "even if", that have the effects of `now`.
     branches: Vec<Statement>,
     pub(super) expecting: Expecting,
-    setting: Setting<'a>,
+    pub(super) setting: Setting<'a>,
     pub(super) subject: Subject,
     /// The effect in hand is said before the landing that brings it about.
     pub(super) is_before_landing: bool,
@@ -105,6 +108,14 @@ pub(super) fn compose(items: &[Item], setting: &Setting) -> Option<Sense> {
         || has("setting") && !sense.plain.iter().any(|it| is_fact(it) || it.1.starts_with("at start") || it.1.ends_with("stored"))
         || (has("share") || has("whom")) && !has("refill")
         || has("refill") && has("moves")
+        || sense.plain.iter().any(|it| it.1.starts_with("on landing | | never capture ")) && sense.statements.iter().any(|it| !it.trigger.is_in_move())
+        || !setting.has_claims && sense.statements.iter().filter(|it| it.trigger.is_in_move()).flat_map(|it| it.conditions.iter().chain(&it.unless)).any(|it| it.text.contains("claim"))
+        || sense.said("side").is_some_and(|it| ["1", "2"].contains(&it))
+        || sense.plain.iter().any(|it| it.0 == "total" && Some(&*it.1) != sense.said("total"))
+        || has("moves") && !sense.statements.is_empty() && sense.statements.iter().all(|it| it.is_until && it.condition("capturing").is_some())
+        || sense.plain.iter().any(|it| it.1.ends_with("| | never relay")) && sense.statements.iter().any(|it| it.has("relay"))
+        || setting.says(&["instead"]) && sense.statements.iter().any(|it| it.chain.is_some())
+        || has("unnamed") && sense.plain.iter().any(|it| it.1.contains("lay out"))
         || sense.plain.iter().any(|it| it.0 == "total" && it.1.len() < 2)
         || sense.plain.iter().filter(|it| it.0 == "whom").count() > 1;
     (!is_unfit).then_some(sense)
@@ -169,7 +180,7 @@ impl Composer<'_> {
             "until" => {
                 let is_led = ["relay", "take-on"].iter().any(|it| self.now.has(it))
                     || ["continues", "moves"].iter().any(|it| self.sense.said(it).is_some());
-                sure(is_led)?;
+                sure(is_led && !self.now.has("wins"))?;
                 if !self.now.has_conditions() {
                     self.now.effects.retain(|it| it.1 != "any");
                 }
@@ -415,6 +426,7 @@ impl Composer<'_> {
             || !done.has_conditions() && done.demands("never capture") && self.sense.said("scope").is_some();
         let is_capturing = is_of("capturing");
         if stands_alone {
+            sure(self.sense.statements.iter().all(|it| it.trigger.is_in_move()))?;
             done.trigger = Trigger::Landing;
             if done.chain.is_some() && !is_capturing {
                 done.conditions.push(Condition { topic: "capturing".into(), text: String::new() });
@@ -443,6 +455,7 @@ impl Composer<'_> {
         // What follows "nothing is captured" must be able to happen there.
         sure(!adds || done.has_conditions() || context.conditions.iter().all(|it| !it.text.ends_with("last is empty")) || context.has("capture"))?;
         sure(done.chain.is_none() || context.has("capture"))?;
+        sure(done.has_conditions() || !done.unless.is_empty() || !done.demands("never capture") || !context.has("capture"))?;
         // What follows "nothing is captured" and speaks of captures is about something earlier.
         sure(done.has_conditions() || !context.demands("never capture") || !adds)?;
         // "The seed that made the capture is taken too" supposes that there was one.
@@ -468,6 +481,10 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
     // After a landing, "play ends" speaks of the turn.
     let plays = done.effects.iter_mut().filter(|it| it.1 == "play");
     plays.for_each(|it| *it = item("do expect turn ends"));
+    // Nothing is lifted from a store, so a new sowing is a new move.
+    if done.condition("place") == Some("own store") {
+        done.effects.iter_mut().filter(|it| **it == item("relay any")).for_each(|it| *it = item("do expect move again"));
+    }
     let is_counted = ["held", "holds", "count"].iter().any(|it| done.condition(it).is_some());
     if done.effect("relay") == Some("last") && !is_counted && done.unless.is_empty() {
         done.conditions.push(Condition { topic: "held".into(), text: "at least 1".into() });
@@ -513,6 +530,13 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
     Some(())
 }
 
+/// An exception for such a place could never apply, so it has been misread.
+fn is_apart(place: &str, other: &str) -> bool {
+    let is_plain = |it: &str| it.ends_with(" side") || it.ends_with(" row") && !it.contains("pit");
+    let is_within = |a: &str, b: &str| a.ends_with("side") && a.split(' ').next() == b.split(' ').next();
+    is_plain(place) && is_plain(other) && !is_within(place, other)
+}
+
 fn makes_sense(statement: &Statement) -> bool {
     let all = |fits: &dyn Fn(&str, &str) -> bool| statement.effects.iter().all(|it| fits(&it.0, &it.1));
     let is_stored = |rest: &str| rest.ends_with("stored");
@@ -546,7 +570,10 @@ fn makes_sense(statement: &Statement) -> bool {
     let is_at_odds = said("do expect move again") && statement.trigger == Trigger::Landing && statement.conditions.is_empty()
         || said("relay last") && statement.condition("held") == Some("0") && statement.leans
         || said("do never capture") && statement.has("capture")
+        || statement.effects.iter().any(|it| it.0 == "capture" && statement.demands(&format!("never capture {}", it.1)))
+        || statement.condition("target").is_some() && said("sweep player all")
+        || statement.unless.iter().any(|it| it.topic == "place" && statement.condition("place").is_some_and(|place| is_apart(place, &it.text)))
         || said("capture last") && said("relay last") && !statement.has("resow")
         || said("do expect turn ends") && (statement.has("relay") || said("do expect move again"));
-    fits && !is_at_odds && !statement.effects.is_empty()
+    fits && !is_at_odds && (!statement.unless_capturing || statement.trigger.is_in_move()) && !statement.effects.is_empty()
 }

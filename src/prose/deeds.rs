@@ -37,9 +37,9 @@ pub(super) fn resolved(items: &[Item], setting: &Setting) -> Option<Vec<Item>> {
         has_landed &= !(part[0].0 == "stop" && has(part, &["turns"]));
         let refers_back = !is_new && (loot.is_some_and(|it| !it.is_empty()) || has(part, &["on"]));
         // "The player may then sow from any pit" is an extra move, if it follows a landing.
-        let is_next = setting.is_sequel && at == 0 && part[0].0 == "may" && has(part, &["origin"]);
+        let is_next = setting.says(&["then"]) && at == 0 && part[0].0 == "may" && has(part, &["origin"]);
         let refers_back = refers_back || is_next;
-        let is_led = parts.get(at + 1).is_some_and(|it| it[0].0 == "if" && has(it, &CONDITIONS));
+        let is_led = parts.get(at + 1).is_some_and(|it| it[0].0 == "if" && has(it, if it[0].1.is_empty() { &CONDITIONS } else { &["land", "capturing"] }));
         let follows_landing = setting.earlier.is_some_and(|it| it.trigger.is_in_move());
         let is_beside = loot.is_some_and(|it| !["", "it"].contains(&it));
         if has_landed
@@ -100,7 +100,7 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
     let is_setting_up = has(all, &["at-first", "refill", "setting"]) || !setting.has_begun;
     // A bare "put one in each" is a move only once the board is set up.
     let is_move = has(all, &["lift", "take", "choose", "turns", "moves", "way", "origin"])
-        || has(all, &["sow"]) && !(is_setting_up && has(all, &["each"]) && setting.is_putting && !has(all, &["lap"]));
+        || has(all, &["sow"]) && !(is_setting_up && has(all, &["each"]) && !setting.says(&["sow"]) && !has(all, &["lap"]));
     // "Clockwise from these pits, and anticlockwise from those."
     let is_paired = !ways.is_empty()
         && ways.len() == origins.len()
@@ -122,6 +122,7 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
                 done.push(item("claim on lifting | lap number is 1 | expect origin is empty"));
             }
             ("sow", "" | "it") => sure(is_move)?,
+            ("stored", _) if has(all, &["refill"]) => {}
             ("lift" | "take" | "sow" | "stored" | "back", _) => return None,
             ("origin", "") => {}
             ("origin" | "way", _) if is_paired => {}
@@ -131,7 +132,8 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
                 // "Play begins with…" may be said of the first move only.
                 sure(!test.contains("holds") || !setting.is_starting)?;
                 sure(!test.contains("holds") || test.contains("least") || test.contains("more"))?;
-                sure(!is_particular || setting.is_binding || has(all, &["scope", "first-player"]))?;
+                let is_large = test.contains("holds") && super::numbers(test).iter().any(|&it| it > 3);
+                sure(!is_particular && !is_large || setting.says(&["must", "only", "always"]) || has(all, &["scope", "first-player"]))?;
                 done.push(item(&format!("claim on moving | origin is not nowhere | expect {test}")));
             }
             // Some games leave the choice only in the middle of the row.
@@ -143,6 +145,8 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             ("start" | "apiece", seeds) if has(all, &["refill"]) => done.push(item(&format!("share {seeds}"))),
             ("every-lap", _) => done.push(item("claim on lifting | hand holds at least 2 | expect begin in lap start")),
             ("begin", "there") => sure(is_move && (!origins.is_empty() || setting.is_chosen))?,
+            // Captured seeds that are sown again begin no move.
+            ("begin", "origin") if setting.says(&["capture"]) || all.contains(&item("sow it")) && setting.says(&["then"]) && !has(all, &["lift", "take", "origin", "choose"]) => return None,
             ("begin", pit) if is_move => done.push(beginning(pit)?),
             ("confined", _) if is_move && (has(part, &["sow"]) || origins.is_empty()) => done.push(item(CONFINED)),
             ("manner" | "along", _) if is_move => {}
@@ -154,7 +158,7 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             ("first-player" | "choose" | "on" | "may" | "relays" | "leg" | "depends", _) => {}
             ("at-first", _) => sure(has(all, &["start", "fact", "pits", "total", "side", "evenly", "apiece", "claim", "listing", "owns"]))?,
             ("relaying" | "faint", _) => {}
-            ("stored", _) if has(all, &["refill"]) => {}
+            
             _ => done.push((key.clone(), rest.clone())),
         }
     }
@@ -228,6 +232,7 @@ fn after_landing(part: &[Item]) -> Option<Vec<Item>> {
             "begin" => match rest.as_str() {
                 "from next" if !is_lifted => sure(has(part, &["sow"]))?,
                 "there" => {}
+                "from origin" => done.push(item("resume origin")),
                 "from next" => done.push(item("resume next")),
                 from => done.push(item(&format!("resume {from}"))),
             },

@@ -201,6 +201,18 @@ impl Writer<'_> {
             let is_rear = target == Some("behind opposite last") && statement.demands("opposite last");
             guards_here.extend((is_rear && statement.condition("opposite last").is_none()).then(|| "opposite last is not empty".into()));
             lines.push(Line::new(occasion(statement), &guards_here, demand));
+            // "Only in his own row" denies it elsewhere, whatever other sentences give there.
+            if let Some((place, pits)) = statement.condition("place").zip(pits)
+                && place != "board"
+                && !statement.leans
+                && (self.own.mentions("only") || self.own.has_pair(&["long"], &["as"]))
+                && taker(statement).is_none()
+                && others.iter().any(|it| taker(it).is_some() || it.trigger != statement.trigger)
+            {
+                let here = format!("last is in {place}");
+                let there = guards.iter().map(|it| if *it == here { not(std::slice::from_ref(it)) } else { it.clone() });
+                lines.push(Line::converse(occasion(statement), &there.collect::<Vec<_>>(), format!("never mover captures {pits}")));
+            }
             let overlaps = |it: &Option<&str>| {
                 it.zip(target).is_none_or(|(a, b)| a == b || [a, b].contains(&"facing last"))
             };
@@ -299,9 +311,14 @@ impl Writer<'_> {
             line.guards = excluding(&line.guards, passing.map(|it| cases(it)));
         }
         // "Unless" says that it is otherwise then.
-        let is_excepted = key == "relay" && !statement.unless.is_empty() && !statement.leans && self.own.mentions("about-unless");
+        let opposite = match rest.split_once(' ').filter(|_| key == "do" && !self.own.mentions("case")) {
+            Some(("expect", effect)) => Some(format!("never {effect}")),
+            Some(("never", effect)) => Some(format!("sometimes {effect}")),
+            _ => (key == "relay").then(|| "never relay from last".into()),
+        };
+        let is_excepted = !statement.unless.is_empty() && !statement.leans && self.own.mentions("about-unless");
         let excepted = [tests(&statement.conditions, Counted::Either), tests(&statement.unless, Counted::After)].concat();
-        let otherwise = is_excepted.then(|| Line::converse("on landing", &excepted, "never relay from last"));
+        let otherwise = opposite.filter(|_| is_excepted && !rest.ends_with("stored")).map(|it| Line::converse(occasion(statement), &excepted, it));
         let gives_way = key == "relay" && statement.haul.is_empty();
         if gives_way && self.has_claims() {
             line.demands.insert(0, "unless claim".into());

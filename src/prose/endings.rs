@@ -69,9 +69,11 @@ impl Writer<'_> {
         let guards = tests(&statement.conditions, Counted::Before);
         let target = statement.condition("target");
         // "Whoever then has 25 wins" is said of the count at the end, where there is one.
-        if target.is_some() && self.own.mentions("about-count") && statement.effects == [item("wins player")] {
+        if target.is_some() && (self.own.mentions("about-count") || self.own.has_pair(&["end"], &["with"])) && statement.effects == [item("wins player")] {
             let guard = [format!("own score is at least {}", target.unwrap_or_default())];
-            return vec![Line::new("at game end for each player", &guard, "expect mover wins")];
+            let wins = Line::new("at game end for each player", &guard, "expect mover wins");
+            let short = Line::converse(&wins.occasion, &[not(&guard)], "never mover wins");
+            return [wins].into_iter().chain(self.own.mentions("need").then_some(short)).collect();
         }
         // A game that is won on the spot ends before anything else is done.
         let races = self

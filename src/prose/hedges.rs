@@ -135,7 +135,7 @@ impl Writer<'_> {
         }
         let is_landing = ["on landing", "on dropping"].contains(&line.occasion.as_str());
         let is_of_claims =
-            !line.is_converse && line.guards.iter().any(|it| it.starts_with("last is claimed"));
+            line.guards.iter().any(|it| it.starts_with("last is claimed"));
         let marks = self
             .own
             .sense

@@ -169,7 +169,7 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
     }
     // Beside "you", "their" is the opponent's and "he" is not the mover, unless both are spoken of.
     let has = |class| tokens.iter().any(|it| it.is(class));
-    let is_of_things = |next: &Token| next.is_any(&["of", "is-noun", "next"]) && !next.is_any(&["player", "you"]);
+    let is_of_things = |next: &Token| next.is_any(&["of", "is-noun", "next", "own"]) && !next.is_any(&["player", "you"]);
     let names_all = tokens.windows(2).any(|it| it[0].is("every-person") && (it[0].is("player") || !is_of_things(&it[1])));
     if has("second-person") && !names_all {
         for token in tokens.iter_mut().filter(|it| it.is("third-person")) {

@@ -56,7 +56,7 @@ impl Parsed {
         let is_unknown = self.mentions("shows-opening")
             || self.has_pair(&["first"], &["move", "turn", "play"])
             || self.has_pair(&["_starter"], &["take", "lift", "sow", "put", "must"]);
-        self.opening.is_some() || is_unknown && !self.is_read()
+        self.opening.is_some() || self.sense.said("scope") == Some("main") && self.mentions("shows-opening") || is_unknown && !self.is_read()
     }
 
     fn begins_round(&self) -> bool {
@@ -106,12 +106,10 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
         let setting = Setting {
             earlier: if is_announced { Some(&any_landing) } else { said },
             is_adrift: before.is_some_and(|it| !it.is_read() && it.mentions("about-landing")),
-            is_sequel: written.iter().any(|it| it.is("then")),
-            is_putting: !written.iter().any(|it| it.is("sow")),
+            written: &written,
             has_claims,
             is_starting: plain.windows(3).any(|it| it[0].is_any(&["'play", "game"]) && it[1].is("begin") && it[2].is("with")),
             is_of_rounds: before.is_some_and(|it| it.is_later_round || it.mentions("about-ending")) || written.iter().any(|it| it.is("about-rounds")),
-            is_binding: written.iter().any(|it| it.is_any(&["must", "only", "always"])),
             capture: latest("capture", "about-capture"),
             feeding: latest("feeds", "about-ending"),
             is_chosen: before.is_some_and(|it| it.is_read() && it.mentions("choose")),
@@ -120,7 +118,7 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
                 .any(|it| it.sense.said("start").is_some() || it.mentions("sow")),
         };
         let tokens = wording::pointed(plain, pointed);
-        let mut parsed = Parsed { tokens, written, ..Parsed::default() };
+        let mut parsed = Parsed { tokens, written: written.clone(), ..Parsed::default() };
         parsed.read(&sentence.text, &setting);
         if is_heading(&sentence.text, &parsed.written) {
             is_among_variants = parsed.written.iter().any(|it| it.is("variant"));
@@ -156,8 +154,8 @@ fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
             endings.first().filter(|one| endings.iter().all(|it| it.conditions == one.conditions));
         if let Some(ending) = nearest.as_ref().or(only) {
             let (written, tokens) = (all[at].written.clone(), all[at].tokens.clone());
-            let mut again = Parsed { written, tokens, ..Parsed::default() };
-            again.read(text, &Setting { earlier: Some(ending), ..Setting::default() });
+            let mut again = Parsed { written: written.clone(), tokens, ..Parsed::default() };
+            again.read(text, &Setting { earlier: Some(ending), written: &written, ..Setting::default() });
             let statements = &again.sense.statements;
             if again.is_read()
                 && !statements.is_empty()
@@ -256,9 +254,9 @@ fn is_heading(text: &str, tokens: &[Token]) -> bool {
     let is_capitalised = |it: &Token| {
         text[it.range.clone()].starts_with(char::is_uppercase)
             || !it.is_word()
-            || it.is_any(&["ignored", "of", "and"])
+            || it.is_any(&["passed-over", "of", "and"])
     };
-    tokens.iter().filter(|it| !it.is("ignored")).count() <= HEADING_WORDS
+    tokens.iter().filter(|it| !it.is("passed-over")).count() <= HEADING_WORDS
         && !text.ends_with(['.', '!'])
         && text.chars().any(char::is_lowercase)
         && tokens

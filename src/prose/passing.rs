@@ -28,6 +28,9 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         drop_condition(clauses, |it| it.has(&["reaches"]));
         sure(has(clauses, &["into", "reaches"]))?;
     }
+    // A phrase that has strayed from its verb must still have one.
+    let is_verb = |it: &Clause| !it.has(&["listed"]) && it.has(&["sow", "lift", "take", "choose", "moves", "turns", "on", "into", "continues", "origin", "pit", "do", "lap", "echo", "claim", "start"]) && !it.items.contains(&item("do never capture"));
+    sure(!clauses.iter().any(|it| it.has(&["listed"]) && it.has(&["pit"])) || has(clauses, &["way"]) || clauses.iter().any(is_verb))?;
     let [mut is_sized, mut has_store, mut has_sowing, mut has_skipped] = [false; 4];
     for clause in clauses.iter_mut() {
         let is_denied = clause.is_denied;

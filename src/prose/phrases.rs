@@ -88,11 +88,27 @@ impl Chart<'_> {
     fn may_part(&self, at: usize) -> bool {
         let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else { return true };
         let leads = before.number.is_some() || before.is_any(&["leads-noun", "possessive"]);
-        let is_torn = leads && after.is("is-noun") && !after.is_any(&["ed", "ing"]);
+        let is_torn = leads && after.is("is-noun") && !after.is_any(&["ed", "ing"])
+            || before.is("whose-noun") && after.is("leads-noun") || before.is("whose-noun") && after.is("empty");
         // Nor may "a pit | on your side".
         let place = self.tokens.get(at + 1..at + 3).filter(|_| before.is("pit") && after.is("at-rest"));
         let is_placed = place.is_some_and(|it| it[0].is_any(&["own", "opponent", "possessive"]) && it[1].is_any(&["side", "row"]));
         after.is_after_pause || !is_torn && !is_placed
+    }
+
+    /// Whether a clause may end here. A verb keeps its object, and a pit what it is "with".
+    fn may_cut(&self, at: usize) -> bool {
+        let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else { return true };
+        // "Six pits | with four seeds in each" are two facts.
+        let is_counted = |rest: &[Token]| {
+            rest.first().is_some_and(|it| it.number.is_some()) && !rest.iter().take(4).any(|it| it.is_any(&["each", "apiece", "per", "store"]))
+        };
+        let is_object = after.number.is_some() || after.is_any(&["opponent", "seed"]);
+        let is_torn = before.is("takes-object") && !before.is("ed") && is_object
+            || before.is("rows") && after.is("of") && self.tokens.get(at + 1).is_some_and(|it| it.number.is_some())
+            || before.is("capture") && !before.is("ed") && after.is("continue")
+            || before.is("pit") && after.is("with") && is_counted(&self.tokens[at + 1..]);
+        self.may_part(at) && (after.is_after_pause || !is_torn)
     }
 
     fn kind(&mut self, kind: &'static str, start: usize) -> Rc<[Phrase]> {
@@ -251,7 +267,7 @@ fn covers_by(topic: &'static str, chart: &mut Chart, may_stand: fn(&str) -> bool
     for start in (0..tokens.len()).rev() {
         let mut firsts = Vec::new();
         for (kind, strain) in [(topic, CLAUSE), ("<glue>", 2 * GLUE), ("<joint>", GLUE)] {
-            for it in chart.kind(kind, start).iter().filter(|it| chart.may_part(it.end) && (kind != topic || may_stand(&it.meaning))) {
+            for it in chart.kind(kind, start).iter().filter(|it| chart.may_cut(it.end) && (kind != topic || may_stand(&it.meaning))) {
                 let pauses = tokens[start + 1..it.end].iter().filter(|it| it.is_after_pause).count();
                 let strain = strain + it.strain + PAUSE * pauses as u32;
                 firsts.push((it.end, (0, strain), Some(it.meaning.clone())));

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 const WORDS: &str = include_str!("../../grammar/words.txt");
 /// Classes whose names are not among their own words, as are those with a hyphen.
-const LABELS: [&str; 9] =
-    ["pronoun", "sign", "ignored", "weighty", "material", "scenery", "talk", "possessive", "english"];
+const LABELS: [&str; 8] =
+    ["pronoun", "sign", "weighty", "material", "scenery", "talk", "possessive", "english"];
 
 pub(super) static CLASSES: LazyLock<FxHashMap<String, Vec<&str>>> = LazyLock::new(|| {
     let mut classes = FxHashMap::<String, Vec<&str>>::default();
