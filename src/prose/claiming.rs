@@ -8,6 +8,8 @@ use crate::text::words::quote;
 /// All that play can show of a board's stores is that seeds get there.
 pub(super) const HAS_STORES: &str = "on moving | | sometimes afterwards own store is not empty";
 pub(crate) const UNDECIDED: &str = "leader's score is at most (total seeds / 2)";
+/// The seeds to a pit, where the description gives no one number.
+pub(super) const SHARE: &str = "(total seeds / number of pits in board)";
 pub(super) const FIRST_ROUND: &str = "round number is 1";
 
 /// A property before it is hedged and written out.
@@ -219,7 +221,7 @@ impl Writer<'_> {
             || self.others().filter(|it| it.is_read()).find_map(|it| it.sense.said("start"));
         let is_number =
             |it: &&str| it.starts_with("(count") || it.parse::<u16>().is_ok_and(|it| it > 0);
-        own.or_else(usual).filter(is_number)
+        own.or_else(usual).filter(is_number).or(own.is_none().then_some(SHARE))
     }
 
     fn plain(&self, at: usize) -> Option<Vec<Line>> {
@@ -259,7 +261,7 @@ impl Writer<'_> {
             }
             "total" => vec![at_start(format!("total seeds is {rest}"))],
             "more-seeds" => {
-                vec![at_start(format!("every pit in board holds more than {}", self.share()?))]
+                vec![at_start(format!("every pit in board holds more than {}", self.share().filter(|it| *it != SHARE)?))]
             }
             "pit-count" if !rest.is_empty() => vec![at_start(format!("number of pits in board is {rest}"))],
             "evenly" => {
@@ -274,6 +276,10 @@ impl Writer<'_> {
             "any" if self.own.mentions("any") && !self.all.iter().any(|it| it.restricts_choice()) => {
                 let guard = ["opponent's side is not empty".into(), "number of pits in (own side where pit is not empty) is at least 3".into()];
                 vec![Line::converse("on moving", &guard, "never set move"), Line::converse("on moving", &[], "sometimes origin holds 1")]
+            }
+            "any" if self.own.mentions("any") && self.own.opening.is_none() && sense.said("moves").is_some() => {
+                let demands = ["unless set move", "sometimes origin is not nowhere"].map(Into::into).into();
+                vec![Line { demands, ..Line::converse("on moving", &[], "") }]
             }
             "listing" => {
                 sense.said("from-left")?;

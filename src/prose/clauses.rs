@@ -71,6 +71,13 @@ pub(super) fn items<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<I
         clause.items = pits::settled(&clause.items)?;
         act_on_loot(clause)?;
     }
+    // In a raid on a player's claimed pit, "the opponent" is the one who moves.
+    if clauses.iter().any(|it| it.has(&["raid"])) {
+        for clause in &mut clauses {
+            clause.items.retain(|it| it.0 != "raid");
+            clause.who.take_if(|it| it == "opponent");
+        }
+    }
     passing::settle(&mut clauses)?;
     choices::settle(&mut clauses)?;
     settle_duties(&mut clauses)?;
@@ -271,6 +278,22 @@ fn settle_duties(clauses: &mut Vec<Clause>) -> Option<()> {
     if has(clauses, &["feeds"]) && has(clauses, &["possible"]) {
         clauses.retain(|it| !it.items.iter().all(|it| ["sow", "faint"].contains(&&*it.0) && it.1.is_empty()) || it.is_denied);
     }
+    // "A clockwise move is allowed only if it captures."
+    if let [.., way, joint, capturing] = &clauses[..]
+        && let Some(way) = way.said("way").filter(|_| way.items.iter().all(|it| ["way", "sow", "moves", "faint", "allowed"].contains(&&*it.0)) && !way.is_denied && (way.is_only || joint.is_only) && joint.has(&["if"]))
+        && capturing.items.iter().all(|it| ["led", "capturing"].contains(&&*it.0))
+        && !capturing.is_denied
+        && way != "either"
+    {
+        let sown = format!("claim on lifting | | sometimes sow {way}");
+        let taken = format!("claim on landing | lap number is 1 and direction is {way} | expect capture");
+        clauses.truncate(clauses.len() - 3);
+        // The usual way, if it has just been given, has this exception.
+        for (key, rest) in clauses.iter_mut().flat_map(|it| &mut it.items).filter(|it| it.0 == "way") {
+            (*key, *rest) = item(&format!("lap on lifting | | sometimes sow {rest}"));
+        }
+        clauses.push(Clause::of(&[&sown, &taken]));
+    }
     if has(clauses, &["compulsory"]) {
         passing::drop_condition(clauses, |it| it.has(&["capturing"]) && !it.has(&["land"]));
     }
@@ -349,6 +372,8 @@ fn denied(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
         [("do", "expect move again")] if is_conditional => &["do never move again"],
         [("do", "expect move again")] if all.len() == 1 => &["claim on moving | | never move again"],
         [("on", _)] | [("sow", "it"), ("on", _)] if is_conditional => &["do never relay"],
+        [("relaying", _), ("sow", "last" | "it"), ("on", _)] | [("relaying", _), ("on", _)] if is_conditional => &["do never relay"],
+        [("relaying", _), ("sow", "last"), ("on", _)] if all.len() == 1 => &["claim on landing | | never relay"],
         [("feeds", _)] => return None,
         [("takes-all", _)] if clause.is_permitted => &["keeps-alive"],
         [("mark", ""), ..] | [.., ("mark", "")] => return unclaimable(clause),
@@ -357,6 +382,9 @@ fn denied(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
             return Some([&format!("at {pit}"), "held at least 1", "at last"].map(item).into());
         }
         [("marked", _)] => &["marked"],
+        [("relays-claimed", _)] if all.iter().any(|it| it.items.iter().any(|it| it.1.contains("is claimed"))) => {
+            &["lap on landing | last is in own claims | never relay from last"]
+        }
         [("from-store", _)] => &["claim on moving | own store is not empty | expect origin is in board"],
         [("way", way)] if way != "either" => {
             return Some(vec![item(&format!("claim on lifting | | never sow {way}"))]);

@@ -53,8 +53,8 @@ pub(super) const AFTER_MOVE: [&str; 9] =
     ["ends", "wins", "loses", "draws", "passes", "others-play", "sweep", "unswept", "feeds"];
 const OF_SLAMS: [&str; 2] = ["forbidden", "allowed"];
 /// Items that only colour the others.
-const REMARKS: [&str; 15] =
-    ["unnamed", "from-left", "next-pit", "any", "aside", "optional", "scope", "moves", "continues", "in", "whom", "setting", "finally", "look", "may"];
+const REMARKS: [&str; 16] =
+    ["of-claims", "unnamed", "from-left", "next-pit", "any", "aside", "optional", "scope", "moves", "continues", "in", "whom", "setting", "finally", "look", "may"];
 
 fn is_effect(key: &str) -> bool {
     IN_MOVE.contains(&key) || AFTER_MOVE.contains(&key) || OF_SLAMS.contains(&key)
@@ -224,7 +224,7 @@ impl Composer<'_> {
             "check" => self.check(rest)?,
             // "It cannot be played" is read only of a pit that has just been claimed.
             "marked" => {
-                sure(self.now.has("mark") || self.context()?.has("mark"))?;
+                sure(self.sense.said("of-claims").is_some() || self.now.has("mark") || self.context()?.has("mark"))?;
                 let never = "lap on moving | number of pits in claimed pits is at least 1 | never origin is claimed";
                 self.sense.plain.push(item(never));
             }
@@ -332,6 +332,12 @@ impl Composer<'_> {
         let is_only_end = ahead.iter().filter(|it| is_effect(&it.0)).all(|it| it.1 == "expect turn ends");
         if self.sense.statements.is_empty() && !has(&["if"]) && ahead.contains(&item("do expect turn ends")) {
             sure(is_only_end || self.setting.capture.is_some())?;
+            self.now.trigger = Trigger::Landing;
+            return self.add("else", String::new());
+        }
+        // "Otherwise, when the last seed falls…" names its own occasion.
+        let is_plain = |it: &Statement| it.trigger == Trigger::Landing && it.unless.is_empty() && it.chain.is_none() && it.conditions.len() > it.inherited;
+        if ahead.first().is_some_and(|it| it.0 == "if") && has(&["land"]) && !self.context().is_some_and(is_plain) {
             self.now.trigger = Trigger::Landing;
             return self.add("else", String::new());
         }

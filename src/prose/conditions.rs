@@ -131,7 +131,7 @@ impl Composer<'_> {
             "onward" => return self.chain("near", "forward"),
             "line" => return self.chain("near", ""),
             "opposite last" if focus.as_ref().is_some_and(|it| it.starts_with("pit ") && self.haul().contains(it)) => {
-                sure(!self.setting.says(&["empty"]) || !self.now.conditions.is_empty())?;
+                sure(!self.setting.says(&["empty"]) || self.now.conditions.iter().any(|it| it.text.ends_with("empty")))?;
                 focus.map(|it| format!("opposite ({it})"))
             }
             // Beyond an empty next pit, "the next" is the one after that.

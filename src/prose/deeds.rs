@@ -124,6 +124,10 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             ("sow", "" | "it") => sure(is_move)?,
             ("stored", _) if has(all, &["refill"]) => {}
             ("lift" | "take" | "sow" | "stored" | "back", _) => return None,
+            // "From any pit" is said loosely of the player's own.
+            ("origin", "") if has(part, &["any"]) && setting.says(&["any"]) && !has(all, &["way", "each", "lap"]) => {
+                done.push(item("claim on moving | | sometimes origin is in own side"));
+            }
             ("origin", "") => {}
             ("origin" | "way", _) if is_paired => {}
             ("origin", test) => {

@@ -1,6 +1,6 @@
 //! What a statement about the end of play demands of a ruleset.
 
-use super::claiming::{Line, UNDECIDED, Writer};
+use super::claiming::{Line, SHARE, UNDECIDED, Writer};
 use super::demands::{Counted, not, tests};
 use super::standings::{EMPTY, UNFED};
 use super::statements::{Item, Statement, Trigger, item, sure};
@@ -178,7 +178,7 @@ impl Writer<'_> {
     /// A match ends once a player has too little for another round, and not before.
     fn ruin(&self, statement: &Statement) -> Option<Vec<Line>> {
         let (kind, number) = statement.condition("state")?.split_once(' ')?;
-        let (won, share) = ("seeds in (own side and own store)", "(total seeds / number of pits in board)");
+        let (won, share) = ("seeds in (own side and own store)", SHARE);
         let (in_the_end, never_at_start) = match (kind, number) {
             ("pits", _) => (format!("number of pits in own side is 0 or {won} is fewer than {share}"), "number of pits in own side is 0".into()),
             ("fills", "1") => (format!("own side is empty or {won} is fewer than {share}"), "own side is empty".into()),

@@ -111,6 +111,7 @@ impl Writer<'_> {
             }
             true if occasion == "start" => "",
             true => "usually ",
+            false if line.occasion.starts_with("on ") && self.own.mentions("about-custom") => "usually ",
             false => "",
         }
     }
@@ -120,7 +121,7 @@ impl Writer<'_> {
         let mut guards: Vec<&str> = Vec::new();
         if !line.occasion.starts_with("on ")
             || line.occasion == "on repetition"
-            || line.demands[0].starts_with("sometimes") && self.own.opening.is_none()
+            || line.demands.last().is_some_and(|it| it.starts_with("sometimes")) && self.own.opening.is_none()
         {
             return Vec::new();
         }

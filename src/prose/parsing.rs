@@ -109,7 +109,7 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
             written: &written,
             has_claims,
             is_starting: plain.windows(3).any(|it| it[0].is_any(&["'play", "game"]) && it[1].is("begin") && it[2].is("with")),
-            is_of_rounds: before.is_some_and(|it| it.is_later_round || it.mentions("about-ending")) || written.iter().any(|it| it.is("about-rounds")),
+            is_of_rounds: section.iter().rev().take(LOOK_BACK).any(|it| it.is_later_round || it.mentions("about-ending")) || written.iter().any(|it| it.is("about-rounds")),
             capture: latest("capture", "about-capture"),
             feeding: latest("feeds", "about-ending"),
             is_chosen: before.is_some_and(|it| it.is_read() && it.mentions("choose")),

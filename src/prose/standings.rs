@@ -140,6 +140,7 @@ impl Statement {
             "opponent" => Some("opponent"),
             "other" if is_unfed => None,
             "other" => Some(other(self.subject.unwrap_or("player"))),
+            "owner" if is_empty => Some(starved),
             "starved" if is_empty || is_unfed => Some(starved),
             "holder" if is_empty || is_unfed => Some(other(starved)),
             _ => None,
