@@ -5,19 +5,25 @@ use super::passing::drop_condition;
 use super::pits;
 use super::statements::{Item, item, sure};
 
-const INTO_EMPTY: &str = "claim on landing | lap number is 1 and beforehand origin holds 1 | expect last was empty";
+const INTO_EMPTY: &str =
+    "claim on landing | lap number is 1 and beforehand origin holds 1 | expect last was empty";
 
 pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
-    let is_of_singles = clauses.iter().any(|it| it.items.contains(&item("count 1")) && it.has(&["pit"]));
+    let is_of_singles =
+        clauses.iter().any(|it| it.items.contains(&item("count 1")) && it.has(&["pit"]));
     for at in 0..clauses.len() {
         if clauses[at].has(&["singles-spare"]) {
             sure(is_of_singles)?;
-            clauses[at] = Clause::of(&["claim on landing | lap number is 1 and beforehand origin holds 1 | never capture"]);
+            clauses[at] = Clause::of(&[
+                "claim on landing | lap number is 1 and beforehand origin holds 1 | never capture",
+            ]);
         }
         if clauses[at].has(&["singles-into"]) {
             let clause = &clauses[at];
             let is_empty = clause.items.contains(&item("held 0"));
-            let is_only = clause.is_only || !clause.is_permitted && clause.said("singles-into") == Some("") || clauses.iter().any(|it| it.has(&["case"]));
+            let is_only = clause.is_only
+                || !clause.is_permitted && clause.said("singles-into") == Some("")
+                || clauses.iter().any(|it| it.has(&["case"]));
             sure(clause.said("singles-into") == Some("") || is_of_singles)?;
             sure(if is_empty { is_only && !clause.is_denied } else { clause.is_denied })?;
             clauses[at] = Clause::of(&[INTO_EMPTY]);
@@ -29,18 +35,24 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         let Some(traits) = pits::taken_out(&mut clause.items, "origin") else { continue };
         // "Clockwise from these, or anticlockwise from those."
         let second = pits::taken_out(&mut clause.items, "origin");
-        let test = pits::test(&traits)?.replace(" and @ holds at least 1", "").replace("@ holds at least 1 and ", "");
+        let test = pits::test(&traits)?
+            .replace(" and @ holds at least 1", "")
+            .replace("@ holds at least 1 and ", "");
         // No pit without seeds can be played, so that is no test of a ruleset.
         let test = if test == "@ holds at least 1" { "" } else { &test };
         let has = |key: &str| traits.iter().any(|it| it.0 == key);
         let is_barred = clause.is_denied;
         let said = match (exception, is_barred) {
             (Some(Exception::Lifts), true) => last_resort(test),
-            (Some(Exception::Allows { is_only }), false) if is_only || clause.is_only => last_resort(test),
+            (Some(Exception::Allows { is_only }), false) if is_only || clause.is_only => {
+                last_resort(test)
+            }
             (Some(Exception::Allows { .. }), false) => vec![no_other(test)],
             (Some(_), _) => return None,
             (None, true) => vec![format!("{} | never {}", tempted(test), of(test, "origin"))],
-            (None, false) if clause.is_permitted && !clause.is_only && test.ends_with("holds 1") => {
+            (None, false)
+                if clause.is_permitted && !clause.is_only && test.ends_with("holds 1") =>
+            {
                 vec![format!("claim on moving | | sometimes {}", of(test, "origin"))]
             }
             (None, false) => {
@@ -51,14 +63,23 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
                 clause.items.push(item(&format!("origin {}", of(test, "origin"))));
                 if let Some(traits) = &second {
                     sure(clause.items.iter().filter(|it| it.0 == "way").count() == 2)?;
-                    clause.items.push(item(&format!("origin {}", of(&pits::test(traits)?, "origin"))));
+                    clause
+                        .items
+                        .push(item(&format!("origin {}", of(&pits::test(traits)?, "origin"))));
                 }
-                (clause.is_only, clause.is_permitted) = (false, clause.is_permitted && !clause.is_only);
+                (clause.is_only, clause.is_permitted) =
+                    (false, clause.is_permitted && !clause.is_only);
                 continue;
             }
         };
-        let is_verb = |it: &Item| ["sow", "lift", "take", "choose", "moves", "faint"].contains(&&*it.0) && it.1.is_empty();
-        sure(!test.is_empty() && second.is_none() && clause.items.iter().all(|it| is_verb(it) || it.0 == "lap"))?;
+        let is_verb = |it: &Item| {
+            ["sow", "lift", "take", "choose", "moves", "faint"].contains(&&*it.0) && it.1.is_empty()
+        };
+        sure(
+            !test.is_empty()
+                && second.is_none()
+                && clause.items.iter().all(|it| is_verb(it) || it.0 == "lap"),
+        )?;
         clause.items.retain(|it| !is_verb(it));
         clause.items.extend(said.iter().map(|it| item(it)));
         let who = clause.who.take();
@@ -104,18 +125,30 @@ fn tempted(test: &str) -> String {
     let ground = if test.contains("claim") { "board" } else { "own side" };
     match test {
         "@ is in opponent's side" => "claim on moving | opponent's side is not empty".into(),
-        _ => format!("claim on moving | number of pits in ({ground} where {}) is at least 1", of(test, "pit")),
+        _ => format!(
+            "claim on moving | number of pits in ({ground} where {}) is at least 1",
+            of(test, "pit")
+        ),
     }
 }
 
 fn others(test: &str) -> String {
-    format!("number of pits in (own side where pit is not empty and not ({})) is at least 1", of(test, "pit"))
+    format!(
+        "number of pits in (own side where pit is not empty and not ({})) is at least 1",
+        of(test, "pit")
+    )
 }
 
 fn no_other(test: &str) -> String {
-    format!("claim between moves | own side is not empty and not ({}) | sometimes mover is not stuck", others(test))
+    format!(
+        "claim between moves | own side is not empty and not ({}) | sometimes mover is not stuck",
+        others(test)
+    )
 }
 
 fn last_resort(test: &str) -> Vec<String> {
-    vec![format!("{} and {} | never {}", tempted(test), others(test), of(test, "origin")), no_other(test)]
+    vec![
+        format!("{} and {} | never {}", tempted(test), others(test), of(test, "origin")),
+        no_other(test),
+    ]
 }

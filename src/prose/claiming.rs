@@ -105,36 +105,42 @@ impl Writer<'_> {
         text += &self.written(&lines, "  ");
 
         let has = |wanted: fn(&Statement) -> bool| sense.statements.iter().any(wanted);
-        let readings: &[_] =
-            if has(|it| it.condition("count").is_some() && it.condition("holds").is_none()) {
-                &[
-                    ("counted before the seed falls", Counted::Before, true),
-                    ("counted after the seed falls", Counted::After, true),
-                ]
-            } else if has(|it| {
-                it.trigger == Trigger::Dropping && it.unless.is_empty() && !it.demands("board")
-            }) {
-                &[
-                    ("with the last seed too", Counted::Before, true),
-                    ("not with the last seed", Counted::Before, false),
-                ]
-            } else if has(|it| it.is_of_any_seed && it.has("capture") && it.condition("holds").is_some()) {
-                &[("the last seed", Counted::Before, true), ("any seed", Counted::Before, false)]
-            } else if has(|it| it.trigger == Trigger::GrandSlam && it.demands("expect move again")) {
-                &[("as an extra move", Counted::Before, true), ("as the opponent passes", Counted::Before, false)]
-            } else if has(|it| it.has("feeds")) {
-                &[
-                    ("seeds are sown there", Counted::Before, true),
-                    ("seeds are left there", Counted::Before, false),
-                ]
-            } else if has(|it| it.trigger == Trigger::Someone && !it.has("passes")) {
-                &[
-                    ("either player", Counted::Before, true),
-                    ("the player to move", Counted::Before, false),
-                ]
-            } else {
-                &[("", Counted::Before, true)]
-            };
+        let readings: &[_] = if has(|it| {
+            it.condition("count").is_some() && it.condition("holds").is_none()
+        }) {
+            &[
+                ("counted before the seed falls", Counted::Before, true),
+                ("counted after the seed falls", Counted::After, true),
+            ]
+        } else if has(|it| {
+            it.trigger == Trigger::Dropping && it.unless.is_empty() && !it.demands("board")
+        }) {
+            &[
+                ("with the last seed too", Counted::Before, true),
+                ("not with the last seed", Counted::Before, false),
+            ]
+        } else if has(|it| {
+            it.is_of_any_seed && it.has("capture") && it.condition("holds").is_some()
+        }) {
+            &[("the last seed", Counted::Before, true), ("any seed", Counted::Before, false)]
+        } else if has(|it| it.trigger == Trigger::GrandSlam && it.demands("expect move again")) {
+            &[
+                ("as an extra move", Counted::Before, true),
+                ("as the opponent passes", Counted::Before, false),
+            ]
+        } else if has(|it| it.has("feeds")) {
+            &[
+                ("seeds are sown there", Counted::Before, true),
+                ("seeds are left there", Counted::Before, false),
+            ]
+        } else if has(|it| it.trigger == Trigger::Someone && !it.has("passes")) {
+            &[
+                ("either player", Counted::Before, true),
+                ("the player to move", Counted::Before, false),
+            ]
+        } else {
+            &[("", Counted::Before, true)]
+        };
         for &(name, counted, is_either) in readings {
             let mut lines = Vec::new();
             for statement in &sense.statements {
@@ -144,9 +150,10 @@ impl Writer<'_> {
                         lines.iter_mut().for_each(|it| it.guards.push("hand is not empty".into()));
                         lines
                     }
-                    Trigger::Landing if statement.is_of_any_seed && !is_either => {
-                        self.in_move(&Statement { trigger: Trigger::Dropping, ..statement.clone() }, counted)
-                    }
+                    Trigger::Landing if statement.is_of_any_seed && !is_either => self.in_move(
+                        &Statement { trigger: Trigger::Dropping, ..statement.clone() },
+                        counted,
+                    ),
                     Trigger::Landing | Trigger::Dropping => self.in_move(statement, counted),
                     Trigger::GrandSlam => self.grand_slam(statement, is_either),
                     _ => self.after_move(statement, is_either),
@@ -261,30 +268,52 @@ impl Writer<'_> {
             }
             "total" => vec![at_start(format!("total seeds is {rest}"))],
             "more-seeds" => {
-                vec![at_start(format!("every pit in board holds more than {}", self.share().filter(|it| *it != SHARE)?))]
+                vec![at_start(format!(
+                    "every pit in board holds more than {}",
+                    self.share().filter(|it| *it != SHARE)?
+                ))]
             }
-            "pit-count" if !rest.is_empty() => vec![at_start(format!("number of pits in board is {rest}"))],
+            "pit-count" if !rest.is_empty() => {
+                vec![at_start(format!("number of pits in board is {rest}"))]
+            }
             "evenly" => {
                 let total = (!rest.is_empty()).then(|| format!("total seeds is {rest}"));
-                let shares = "every pit in board holds (total seeds / number of pits in board)".into();
+                let shares =
+                    "every pit in board holds (total seeds / number of pits in board)".into();
                 total.into_iter().chain([shares]).map(at_start).collect()
             }
             // "Any pit" allows them all, unless the description says elsewhere that some are barred.
-            "any" if self.own.has_pair(&["1"], &["or"]) || self.own.has_pair(&["least"], &["1"]) => {
+            "any"
+                if self.own.has_pair(&["1"], &["or"]) || self.own.has_pair(&["least"], &["1"]) =>
+            {
                 vec![Line::converse("on moving", &[], "sometimes origin holds 1")]
             }
-            "any" if self.own.mentions("any") && !self.all.iter().any(|it| it.restricts_choice()) => {
-                let guard = ["opponent's side is not empty".into(), "number of pits in (own side where pit is not empty) is at least 3".into()];
-                vec![Line::converse("on moving", &guard, "never set move"), Line::converse("on moving", &[], "sometimes origin holds 1")]
+            "any"
+                if self.own.mentions("any") && !self.all.iter().any(|it| it.restricts_choice()) =>
+            {
+                let guard = [
+                    "opponent's side is not empty".into(),
+                    "number of pits in (own side where pit is not empty) is at least 3".into(),
+                ];
+                vec![
+                    Line::converse("on moving", &guard, "never set move"),
+                    Line::converse("on moving", &[], "sometimes origin holds 1"),
+                ]
             }
-            "any" if self.own.mentions("any") && self.own.opening.is_none() && sense.said("moves").is_some() => {
-                let demands = ["unless set move", "sometimes origin is not nowhere"].map(Into::into).into();
+            "any"
+                if self.own.mentions("any")
+                    && self.own.opening.is_none()
+                    && sense.said("moves").is_some() =>
+            {
+                let demands =
+                    ["unless set move", "sometimes origin is not nowhere"].map(Into::into).into();
                 vec![Line { demands, ..Line::converse("on moving", &[], "") }]
             }
             "listing" => {
                 sense.said("from-left")?;
                 let seeds = sense.plain[at + 1..].iter().take_while(|it| it.0 == "next-pit");
-                let pits = seeds.zip(1..).map(|(it, pit)| format!("pit {pit} of {rest} holds {}", it.1));
+                let pits =
+                    seeds.zip(1..).map(|(it, pit)| format!("pit {pit} of {rest} holds {}", it.1));
                 let mut tests: Vec<_> = pits.collect();
                 tests.push(format!("number of pits in {rest} is {}", tests.len()));
                 tests.into_iter().map(for_each).collect()
@@ -292,16 +321,29 @@ impl Writer<'_> {
             "side" => vec![for_each(format!("number of pits in own side is {rest}"))],
             "owns" => {
                 let tests: &[_] = match rest.as_str() {
-                    "1" => &["every pit in own outer row is in own side", "number of pits in own side is number of pits in own outer row"],
-                    "2" => &["every pit in (own outer row and own inner row) is in own side", "number of pits in own side is 2 * number of pits in own outer row"],
-                    "half" => &["every pit in (own outer row and pits 1 to (number of pits in own outer row / 2) of reversed own middle row) is in own side"],
-                    _ => &["every pit in own outer row is in own side", "no pit in opponent's outer row is in own side"],
+                    "1" => &[
+                        "every pit in own outer row is in own side",
+                        "number of pits in own side is number of pits in own outer row",
+                    ],
+                    "2" => &[
+                        "every pit in (own outer row and own inner row) is in own side",
+                        "number of pits in own side is 2 * number of pits in own outer row",
+                    ],
+                    "half" => &[
+                        "every pit in (own outer row and pits 1 to (number of pits in own outer row / 2) of reversed own middle row) is in own side",
+                    ],
+                    _ => &[
+                        "every pit in own outer row is in own side",
+                        "no pit in opponent's outer row is in own side",
+                    ],
                 };
                 tests.iter().map(|it| for_each(it.to_string())).collect()
             }
             "stores" => vec![Line::of(HAS_STORES)],
             "compulsory" => vec![Line::of("on moving | | expect capture, if possible")],
-            "keeps-alive" => vec![Line::of("on moving | | expect afterwards opponent's side is not empty, if possible")],
+            "keeps-alive" => vec![Line::of(
+                "on moving | | expect afterwards opponent's side is not empty, if possible",
+            )],
             _ => Vec::new(),
         })
     }

@@ -47,14 +47,32 @@ pub(super) enum Expecting {
     Concessions,
 }
 
-pub(super) const IN_MOVE: [&str; 11] =
-    ["taker", "capture", "also", "relay", "take-on", "resow", "resume", "extra", "do", "mark", "spare"];
+pub(super) const IN_MOVE: [&str; 11] = [
+    "taker", "capture", "also", "relay", "take-on", "resow", "resume", "extra", "do", "mark",
+    "spare",
+];
 pub(super) const AFTER_MOVE: [&str; 9] =
     ["ends", "wins", "loses", "draws", "passes", "others-play", "sweep", "unswept", "feeds"];
 const OF_SLAMS: [&str; 2] = ["forbidden", "allowed"];
 /// Items that only colour the others.
-const REMARKS: [&str; 16] =
-    ["of-claims", "unnamed", "from-left", "next-pit", "any", "aside", "optional", "scope", "moves", "continues", "in", "whom", "setting", "finally", "look", "may"];
+const REMARKS: [&str; 16] = [
+    "of-claims",
+    "unnamed",
+    "from-left",
+    "next-pit",
+    "any",
+    "aside",
+    "optional",
+    "scope",
+    "moves",
+    "continues",
+    "in",
+    "whom",
+    "setting",
+    "finally",
+    "look",
+    "may",
+];
 
 fn is_effect(key: &str) -> bool {
     IN_MOVE.contains(&key) || AFTER_MOVE.contains(&key) || OF_SLAMS.contains(&key)
@@ -93,27 +111,60 @@ pub(super) fn compose(items: &[Item], setting: &Setting) -> Option<Sense> {
     composer.finish()?;
     let sense = composer.sense;
     let has = |key| sense.said(key).is_some();
-    let is_fact = |it: &Item| ["fact", "start", "pits", "total", "owns", "side", "stores", "evenly", "listing"].contains(&&*it.0);
+    let is_fact = |it: &Item| {
+        ["fact", "start", "pits", "total", "owns", "side", "stores", "evenly", "listing"]
+            .contains(&&*it.0)
+    };
     let is_of_setup = sense.plain.iter().any(|it| is_fact(it) && !it.1.starts_with("store on"));
     let is_unfit = has("continues") && !sense.statements.iter().any(|it| it.is_until)
         || (has("in") || has("but")) && !has("start")
         || (has("setting") || is_of_setup) && (has("refill") || !sense.statements.is_empty())
         || has("setting") && has("moves")
-        || has("stores") && (has("may") || has("start") && !has("fact") && !has("side") && !has("pits"))
+        || has("stores")
+            && (has("may") || has("start") && !has("fact") && !has("side") && !has("pits"))
         || has("refill") && !setting.is_of_rounds
         || has("from-left") && !has("listing")
-        || is_of_setup && sense.plain.iter().any(|it| it.1.starts_with("on dropping") || it.1.contains("sow into") && !has("moves"))
-        || has("moves") && sense.statements.is_empty() && !sense.plain.iter().any(|it| it.1.starts_with("on ") || it.0 == "echo")
-        || sense.said("scope").is_some_and(|it| it.starts_with("first")) && sense.plain.iter().any(|it| it.0 == "refill" || it.1.ends_with("new round"))
-        || has("setting") && !sense.plain.iter().any(|it| is_fact(it) || it.1.starts_with("at start") || it.1.ends_with("stored"))
+        || is_of_setup
+            && sense.plain.iter().any(|it| {
+                it.1.starts_with("on dropping") || it.1.contains("sow into") && !has("moves")
+            })
+        || has("moves")
+            && sense.statements.is_empty()
+            && !sense.plain.iter().any(|it| it.1.starts_with("on ") || it.0 == "echo")
+        || sense.said("scope").is_some_and(|it| it.starts_with("first"))
+            && sense.plain.iter().any(|it| it.0 == "refill" || it.1.ends_with("new round"))
+        || has("setting")
+            && !sense
+                .plain
+                .iter()
+                .any(|it| is_fact(it) || it.1.starts_with("at start") || it.1.ends_with("stored"))
         || (has("share") || has("whom")) && !has("refill")
         || has("refill") && has("moves")
-        || sense.plain.iter().any(|it| it.1.starts_with("on landing | | never capture ")) && sense.statements.iter().any(|it| !it.trigger.is_in_move())
-        || !setting.has_claims && sense.statements.iter().filter(|it| it.trigger.is_in_move()).flat_map(|it| it.conditions.iter().chain(&it.unless)).any(|it| it.text.contains("claim"))
+        || !has("in")
+            && sense.plain.iter().any(|it| it.0 == "start" && Some(&*it.1) != sense.said("start"))
+        || has("side")
+            && !has("pits")
+            && !has("fact")
+            && setting.says(&["between"])
+            && sense.plain.last() == Some(&item("setting"))
+        || has("moves")
+            && sense.plain.iter().any(|it| it.1.starts_with("on landing | | never capture "))
+        || sense.plain.iter().any(|it| it.1.starts_with("on landing | | never capture "))
+            && sense.statements.iter().any(|it| !it.trigger.is_in_move())
+        || !setting.has_claims
+            && sense
+                .statements
+                .iter()
+                .filter(|it| it.trigger.is_in_move())
+                .flat_map(|it| it.conditions.iter().chain(&it.unless))
+                .any(|it| it.text.contains("claim"))
         || sense.said("side").is_some_and(|it| ["1", "2"].contains(&it))
         || sense.plain.iter().any(|it| it.0 == "total" && Some(&*it.1) != sense.said("total"))
-        || has("moves") && !sense.statements.is_empty() && sense.statements.iter().all(|it| it.is_until && it.condition("capturing").is_some())
-        || sense.plain.iter().any(|it| it.1.ends_with("| | never relay")) && sense.statements.iter().any(|it| it.has("relay"))
+        || has("moves")
+            && !sense.statements.is_empty()
+            && sense.statements.iter().all(|it| it.is_until && it.condition("capturing").is_some())
+        || sense.plain.iter().any(|it| it.1.ends_with("| | never relay"))
+            && sense.statements.iter().any(|it| it.has("relay"))
         || setting.says(&["instead"]) && sense.statements.iter().any(|it| it.chain.is_some())
         || has("unnamed") && sense.plain.iter().any(|it| it.1.contains("lay out"))
         || sense.plain.iter().any(|it| it.0 == "total" && it.1.len() < 2)
@@ -139,7 +190,10 @@ impl Composer<'_> {
             "and" => self.before_and = Some(self.now.effects.len()),
             "doer" => self.doer = rest.into(),
             // "…and goes on, stopping only when" begins a statement of its own.
-            "do" if rest == "expect turn ends" && self.now.has("relay") && !self.now.has("capture") => {
+            "do" if rest == "expect turn ends"
+                && self.now.has("relay")
+                && !self.now.has("capture") =>
+            {
                 sure(ahead.first().is_some_and(|it| ["only", "if"].contains(&&*it.0)))?;
                 self.finish()?;
                 self.effect(key, rest)?;
@@ -147,20 +201,28 @@ impl Composer<'_> {
             "only" => {
                 // A capture is tried from both sides in any case.
                 let captures = |it: &Item| ["capture", "mark"].contains(&it.0.as_str());
-                let stops = |it: &Item| ["expect turn ends", "never relay"].contains(&it.1.as_str());
+                let stops = |it: &Item| {
+                    ["expect turn ends", "never relay", "expect move again"]
+                        .contains(&it.1.as_str())
+                };
                 let effects = || self.now.effects.iter().chain(ahead);
                 sure(effects().any(|it| captures(it) || stops(it)))?;
                 self.now.is_only = !effects().any(captures);
             }
             "if" => self.open(rest == "unsaid", ahead)?,
             "unless" => {
-                sure(!self.now.effects.is_empty() && self.now.unless.is_empty() && self.now.chain.is_none())?;
+                sure(
+                    !self.now.effects.is_empty()
+                        && self.now.unless.is_empty()
+                        && self.now.chain.is_none(),
+                )?;
                 self.expecting = Expecting::Exceptions;
             }
             "even" => {
                 sure(!self.now.effects.is_empty())?;
                 self.branches.extend(self.now.chain.is_none().then(|| self.now.clone()));
-                self.subject = if self.now.chain.is_some() { Subject::Chain } else { Subject::Last };
+                self.subject =
+                    if self.now.chain.is_some() { Subject::Chain } else { Subject::Last };
                 (self.expecting, self.now.is_conceded) = (Expecting::Concessions, true);
             }
             "or" => {
@@ -188,18 +250,23 @@ impl Composer<'_> {
                 (self.now.is_until, self.expecting) = (true, Expecting::Conditions);
             }
             _ if is_effect(key) => {
-                self.is_before_landing = ahead.iter().take_while(|it| it.0 != "stop").any(|it| it.0 == "land");
+                self.is_before_landing =
+                    ahead.iter().take_while(|it| it.0 != "stop").any(|it| it.0 == "land");
                 self.effect(key, rest)?;
             }
             "within" | "line" => self.chain(key, rest)?,
             // "The opponent's pit" is the one across only from a pit that was empty.
             "if-empty" => {
-                let held = self.now.condition("held").or(self.context().and_then(|it| it.condition("held")));
+                let held = self
+                    .now
+                    .condition("held")
+                    .or(self.context().and_then(|it| it.condition("held")));
                 sure(held == Some("0"))?;
             }
             "if-claims" => {
                 let counts = self.now.conditions.iter().map(|it| &it.text);
-                let is_parity = counts.into_iter().any(|it| it.ends_with("number") || it.contains(" or "));
+                let is_parity =
+                    counts.into_iter().any(|it| it.ends_with("number") || it.contains(" or "));
                 sure(self.setting.has_claims && !is_parity)?;
             }
             "whoever-moves" => {
@@ -207,7 +274,11 @@ impl Composer<'_> {
                 self.now.trigger = Trigger::Either;
             }
             "no-more" => {
-                sure(self.now.chain.is_none() && !self.now.haul.is_empty() && !self.now.haul.contains(&"some".into()))?;
+                sure(
+                    self.now.chain.is_none()
+                        && !self.now.haul.is_empty()
+                        && !self.now.haul.contains(&"some".into()),
+                )?;
                 let taken = self.now.haul.join(" and ");
                 self.effect("do", &format!("never capture board except ({taken})"))?;
             }
@@ -224,17 +295,31 @@ impl Composer<'_> {
             "check" => self.check(rest)?,
             // "It cannot be played" is read only of a pit that has just been claimed.
             "marked" => {
-                sure(self.sense.said("of-claims").is_some() || self.now.has("mark") || self.context()?.has("mark"))?;
+                sure(
+                    self.sense.said("of-claims").is_some()
+                        || self.now.has("mark")
+                        || self.context()?.has("mark"),
+                )?;
                 let never = "lap on moving | number of pits in claimed pits is at least 1 | never origin is claimed";
                 self.sense.plain.push(item(never));
             }
+            "of-store" => sure(
+                self.sense
+                    .plain
+                    .last()
+                    .is_some_and(|it| it.0 == "stores" || it.1.starts_with("store on")),
+            )?,
             // A bare number counts what was last counted, pits or seeds.
             "apiece" => {
-                sure(self.sense.plain.iter().any(|it| ["pits", "fact", "side"].contains(&&*it.0) && !it.1.starts_with("players")))?;
+                sure(self.sense.plain.iter().any(|it| {
+                    ["pits", "fact", "side"].contains(&&*it.0) && !it.1.starts_with("players")
+                }))?;
                 self.sense.plain.push(("start".into(), rest.into()));
             }
             "each-has" | "in-all" => {
-                let counted = self.sense.plain.iter().rfind(|it| ["start", "total", "pits", "pit-count", "fact", "side"].contains(&&*it.0))?;
+                let counted = self.sense.plain.iter().rfind(|it| {
+                    ["start", "total", "pits", "pit-count", "fact", "side"].contains(&&*it.0)
+                })?;
                 self.sense.plain.push(item(&match (key, ["start", "total"].contains(&&*counted.0) || self.sense.said("start").is_some() && key == "in-all") {
                     ("in-all", true) => format!("total {rest}"),
                     ("in-all", false) => format!("pits {rest}"),
@@ -244,24 +329,37 @@ impl Composer<'_> {
             }
             "opens" => {
                 let opens = match self.doer.as_str() {
-                    "loser" => "starter is mover | expect % is at most (beforehand opponent's score)",
-                    "winner" => "starter is mover | expect % is at least (beforehand opponent's score)",
+                    "loser" => {
+                        "starter is mover | expect % is at most (beforehand opponent's score)"
+                    }
+                    "winner" => {
+                        "starter is mover | expect % is at least (beforehand opponent's score)"
+                    }
                     _ => return None,
                 };
                 self.sense.plain.push(("refill".into(), opens.into()));
             }
             "refill" if ["winner", "loser"].contains(&&*self.doer) => {
-                let than = if std::mem::take(&mut self.doer) == "winner" { "more" } else { "fewer" };
-                self.sense.plain.push(item(&format!("whom % is {than} than (beforehand opponent's score)")));
+                let than =
+                    if std::mem::take(&mut self.doer) == "winner" { "more" } else { "fewer" };
+                self.sense
+                    .plain
+                    .push(item(&format!("whom % is {than} than (beforehand opponent's score)")));
                 self.take(key, rest, ahead)?;
             }
             "refill" if self.now.trigger == Trigger::Circling => return None,
-            "refill" if !["", "none", "player", "he", "each"].contains(&&*self.doer) => return None,
+            "refill" if !["", "none", "player", "he", "each"].contains(&&*self.doer) => {
+                return None;
+            }
             // A rule of sowing cannot stand between a condition and its effect.
-            "lap" if rest.contains("sow into") && self.expecting == Expecting::Conditions => return None,
+            "lap" if rest.contains("sow into") && self.expecting == Expecting::Conditions => {
+                return None;
+            }
             "lap" => self.sense.plain.push((key.into(), rest.into())),
             _ if RULES.contains(&key) => {
-                if self.before_and.is_some_and(|it| it > 0 && it == self.now.effects.len()) && key == "claim" {
+                if self.before_and.is_some_and(|it| it > 0 && it == self.now.effects.len())
+                    && key == "claim"
+                {
                     self.finish()?;
                 }
                 if self.now.has_conditions() && !self.now.has("ends") {
@@ -291,15 +389,24 @@ impl Composer<'_> {
         let ends = |key: &&str| is_effect(key) || *key == "stop" || is_going_on && *key == "and";
         let next = ahead.iter().position(ends).filter(|&at| is_effect(ahead[at]));
         // What a pit is said to hold comes before the verb that takes it.
-        let joint = next.and_then(|at| ahead[..at].iter().rposition(|it| ["and", "case"].contains(it)));
-        let is_joined = joint.zip(next).is_some_and(|(joint, next)| !ahead[joint..next].contains(&"if"));
-        let is_stated = self.now.has_conditions() && (!self.now.effects.is_empty() || self.now.is_until);
+        let joint =
+            next.and_then(|at| ahead[..at].iter().rposition(|it| ["and", "case"].contains(it)));
+        let is_joined =
+            joint.zip(next).is_some_and(|(joint, next)| !ahead[joint..next].contains(&"if"));
+        let is_stated =
+            self.now.has_conditions() && (!self.now.effects.is_empty() || self.now.is_until);
         // "When this, when that, or when the other."
-        let is_listed = ahead[..next.unwrap_or(ahead.len())].contains(&"or") && self.expecting == Expecting::Conditions;
+        let is_listed = ahead[..next.unwrap_or(ahead.len())].contains(&"or")
+            && self.expecting == Expecting::Conditions;
         if is_listed && !self.now.trigger.is_in_move() && self.now.trigger != Trigger::Unsaid {
             return self.take("or", "", &[]);
         }
-        if is_stated && next.is_some() && !is_joined && !is_spelt_out && !(self.now.is_until && self.before_and.is_none() && self.now.trigger.is_in_move()) {
+        if is_stated
+            && next.is_some()
+            && !is_joined
+            && !is_spelt_out
+            && !(self.now.is_until && self.before_and.is_none() && self.now.trigger.is_in_move())
+        {
             self.finish()?;
         } else if is_going_on {
             return Some(());
@@ -326,18 +433,32 @@ impl Composer<'_> {
         self.finish()?;
         // Each way for the game to end gives way to the others in any case.
         let has = |keys: &[&str]| ahead.iter().any(|it| keys.contains(&&*it.0));
-        if has(&["plight", "state", "target", "lead-in", "circling"]) && self.context().is_none_or(|it| !it.has("feeds") || has(&["target"])) {
+        if has(&["plight", "state", "target", "lead-in", "circling"])
+            && self.context().is_none_or(|it| !it.has("feeds") || has(&["target"]))
+        {
             return Some(());
         }
-        let is_only_end = ahead.iter().filter(|it| is_effect(&it.0)).all(|it| it.1 == "expect turn ends");
-        if self.sense.statements.is_empty() && !has(&["if"]) && ahead.contains(&item("do expect turn ends")) {
+        let is_only_end =
+            ahead.iter().filter(|it| is_effect(&it.0)).all(|it| it.1 == "expect turn ends");
+        if self.sense.statements.is_empty()
+            && !has(&["if"])
+            && ahead.contains(&item("do expect turn ends"))
+        {
             sure(is_only_end || self.setting.capture.is_some())?;
             self.now.trigger = Trigger::Landing;
             return self.add("else", String::new());
         }
         // "Otherwise, when the last seed falls…" names its own occasion.
-        let is_plain = |it: &Statement| it.trigger == Trigger::Landing && it.unless.is_empty() && it.chain.is_none() && it.conditions.len() > it.inherited;
-        if ahead.first().is_some_and(|it| it.0 == "if") && has(&["land"]) && !self.context().is_some_and(is_plain) {
+        let is_plain = |it: &Statement| {
+            it.trigger == Trigger::Landing
+                && it.unless.is_empty()
+                && it.chain.is_none()
+                && it.conditions.len() > it.inherited
+        };
+        if ahead.first().is_some_and(|it| it.0 == "if")
+            && has(&["land"])
+            && !self.context().is_some_and(is_plain)
+        {
             self.now.trigger = Trigger::Landing;
             return self.add("else", String::new());
         }
@@ -358,8 +479,15 @@ impl Composer<'_> {
         for last in if is_once { 2..=2 } else { 2..=LEAPS } {
             self.finish()?;
             for step in 1..=2 * last {
-                let pit = if step == 1 { "pit after last".into() } else { format!("pit {step} after last") };
-                self.add(&pit, format!("{pit} is {}empty", if step % 2 == 0 { "not " } else { "" }))?;
+                let pit = if step == 1 {
+                    "pit after last".into()
+                } else {
+                    format!("pit {step} after last")
+                };
+                self.add(
+                    &pit,
+                    format!("{pit} is {}empty", if step % 2 == 0 { "not " } else { "" }),
+                )?;
             }
             self.effect("capture", &format!("pit {} after last", 2 * last))?;
         }
@@ -382,14 +510,29 @@ impl Composer<'_> {
         if !done.has_conditions() && done.effects.is_empty() {
             return sure(!was_open && self.branches.is_empty());
         }
-        let is_counted = |it: &Statement| it.conditions.iter().any(|it| !["place", "final", "capturing"].contains(&&*it.topic));
+        let is_counted = |it: &Statement| {
+            it.conditions.iter().any(|it| !["place", "final", "capturing"].contains(&&*it.topic))
+        };
         for branch in std::mem::take(&mut self.branches) {
             // In "this pit or that one, making four", the four may belong to both.
-            let is_vague = done.has("capture") && done.condition("holds").is_some() && branch.condition("held") == Some("0");
+            let is_vague = done.has("capture")
+                && done.condition("holds").is_some()
+                && branch.condition("held") == Some("0");
             let is_part = branch.conditions.iter().all(|it| done.condition(&it.topic).is_some());
-            sure(!is_vague && (is_counted(&branch) || !is_counted(&done) || is_part && done.is_conceded || !done.has("capture") || !branch.trigger.is_in_move()))?;
-            let (effects, haul, unless) = (done.effects.clone(), done.haul.clone(), done.unless.clone());
-            self.complete(Statement { effects, haul, unless, is_only: done.is_only, ..branch }, false)?;
+            sure(
+                !is_vague
+                    && (is_counted(&branch)
+                        || !is_counted(&done)
+                        || is_part && done.is_conceded
+                        || !done.has("capture")
+                        || !branch.trigger.is_in_move()),
+            )?;
+            let (effects, haul, unless) =
+                (done.effects.clone(), done.haul.clone(), done.unless.clone());
+            self.complete(
+                Statement { effects, haul, unless, is_only: done.is_only, ..branch },
+                false,
+            )?;
         }
         self.complete(done, was_open)
     }
@@ -419,17 +562,33 @@ impl Composer<'_> {
 
     /// Finds the occasion of a statement that names none.
     fn lean(&self, done: &mut Statement, was_open: bool) -> Option<()> {
-        let adds = done.chain.is_some() || ["capture", "extra", "resow", "spare"].iter().any(|it| done.has(it));
+        let adds = done.chain.is_some()
+            || ["capture", "extra", "resow", "spare"].iter().any(|it| done.has(it));
         let is_of = |topic| done.condition(topic).is_some();
-        let is_of_capture = done.chain.is_some() || is_of("capturing") || done.has("extra") || done.has("spare") || done.has("resow");
-        let context = self.context().filter(|it| it.trigger.is_in_move() || done.conditions.is_empty());
-        let context = self.latest("capture").filter(|it| is_of_capture && it.trigger == Trigger::Landing).or(context);
+        let is_of_capture = done.chain.is_some()
+            || is_of("capturing")
+            || done.has("extra")
+            || done.has("spare")
+            || done.has("resow");
+        let context =
+            self.context().filter(|it| it.trigger.is_in_move() || done.conditions.is_empty());
+        let context = self
+            .latest("capture")
+            .filter(|it| is_of_capture && it.trigger == Trigger::Landing)
+            .or(context);
         // These suppose a landing, even if none was spoken of.
         let stands_alone = is_of("capturing") && !adds
             || context.is_none() && done.chain.is_some()
-            || context.is_none() && (is_of("pit after last") || done.effect("relay").is_some_and(|it| it.contains("last")))
-            || done.conditions.len() == 1 && is_of("place") && (done.demands("never capture") || done.effects == [item("capture some")]) && context.is_none_or(|_| !done.is_described)
-            || !done.has_conditions() && done.demands("never capture") && self.sense.said("scope").is_some();
+            || context.is_none()
+                && (is_of("pit after last")
+                    || done.effect("relay").is_some_and(|it| it.contains("last")))
+            || done.conditions.len() == 1
+                && is_of("place")
+                && (done.demands("never capture") || done.effects == [item("capture some")])
+                && context.is_none_or(|_| !done.is_described)
+            || !done.has_conditions()
+                && done.demands("never capture")
+                && self.sense.said("scope").is_some();
         let is_capturing = is_of("capturing");
         if stands_alone {
             sure(self.sense.statements.iter().all(|it| it.trigger.is_in_move()))?;
@@ -444,38 +603,73 @@ impl Composer<'_> {
             done.conditions.push(Condition { topic: "state".into(), text: EMPTY.into() });
             return Some(());
         }
-        let is_of_leftovers = |it: &Item| it.0 == "unswept" || it.0 == "sweep" && ["each ", "owner "].iter().any(|who| it.1.starts_with(who));
-        if !done.has_conditions() && done.effects.first().is_some_and(is_of_leftovers) && context.is_none_or(|it| !it.has("ends")) {
+        let is_of_leftovers = |it: &Item| {
+            it.0 == "unswept"
+                || it.0 == "sweep" && ["each ", "owner "].iter().any(|who| it.1.starts_with(who))
+        };
+        if !done.has_conditions()
+            && done.effects.first().is_some_and(is_of_leftovers)
+            && context.is_none_or(|it| !it.has("ends"))
+        {
             done.trigger = Trigger::AnyEnd;
             return Some(());
         }
         let is_aside = done.effects.iter().all(|it| it.1 == "any") && !done.has_conditions();
         sure(!is_aside && (!was_open || done.has_conditions()))?;
         // Only an "if" goes on with the conditions of the sentence before.
-        let is_of_last = |it: &Condition| ["place", "held", "holds", "count", "test"].contains(&&*it.topic);
-        sure(!done.is_described || !done.conditions.iter().any(is_of_last) || !self.sense.statements.is_empty())?;
+        let is_of_last =
+            |it: &Condition| ["place", "held", "holds", "count", "test"].contains(&&*it.topic);
+        sure(
+            !done.is_described
+                || !done.conditions.iter().any(is_of_last)
+                || !self.sense.statements.is_empty(),
+        )?;
         let context = context?;
         // A landing that was not read may have had conditions that this one supposes.
-        let is_anchored = self.sense.statements.first().map_or(is_of_capture, |it| it.conditions.len() > 1 || !it.has("capture"));
+        let is_anchored = self
+            .sense
+            .statements
+            .first()
+            .map_or(is_of_capture, |it| it.conditions.len() > 1 || !it.has("capture"));
         sure(!self.setting.is_adrift || is_anchored)?;
         // What follows "nothing is captured" must be able to happen there.
-        sure(!adds || done.has_conditions() || context.conditions.iter().all(|it| !it.text.ends_with("last is empty")) || context.has("capture"))?;
+        sure(
+            !adds
+                || done.has_conditions()
+                || context.conditions.iter().all(|it| !it.text.ends_with("last is empty"))
+                || context.has("capture"),
+        )?;
         sure(done.chain.is_none() || context.has("capture"))?;
-        sure(done.has_conditions() || !done.unless.is_empty() || !done.demands("never capture") || !context.has("capture"))?;
+        sure(
+            done.has_conditions()
+                || !done.demands("never capture")
+                || self.sense.said("moves").is_none(),
+        )?;
+        sure(
+            done.has_conditions()
+                || !done.unless.is_empty()
+                || !done.demands("never capture")
+                || !context.has("capture"),
+        )?;
         // What follows "nothing is captured" and speaks of captures is about something earlier.
         sure(done.has_conditions() || !context.demands("never capture") || !adds)?;
         // "The seed that made the capture is taken too" supposes that there was one.
-        let taken = context.focus.clone().filter(|_| context.has("capture") && adds && done.chain.is_none());
+        let taken = context
+            .focus
+            .clone()
+            .filter(|_| context.has("capture") && adds && done.chain.is_none());
         let is_unsaid = done.conditions.iter().all(|it| it.topic == "capturing");
         let taken = taken.filter(|pits| is_unsaid && context.condition(pits).is_none());
-        let is_resown = done.has("resow") && !done.has_conditions() && context.condition("place").is_some();
+        let is_resown =
+            done.has("resow") && !done.has_conditions() && context.condition("place").is_some();
         done.conditions.retain(|it| it.topic != "capturing");
         done.inherit(context);
         done.leans = self.sense.statements.is_empty();
         // All captures are sown again, not only those that reach the outer row.
         done.conditions.retain(|it| !is_resown || it.topic != "behind opposite last");
         done.inherited = done.inherited.min(done.conditions.len());
-        done.conditions.extend(taken.map(|topic| Condition { text: format!("{topic} is not empty"), topic }));
+        done.conditions
+            .extend(taken.map(|topic| Condition { text: format!("{topic} is not empty"), topic }));
         Some(())
     }
 }
@@ -489,7 +683,10 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
     plays.for_each(|it| *it = item("do expect turn ends"));
     // Nothing is lifted from a store, so a new sowing is a new move.
     if done.condition("place") == Some("own store") {
-        done.effects.iter_mut().filter(|it| **it == item("relay any")).for_each(|it| *it = item("do expect move again"));
+        done.effects
+            .iter_mut()
+            .filter(|it| **it == item("relay any"))
+            .for_each(|it| *it = item("do expect move again"));
     }
     let is_counted = ["held", "holds", "count"].iter().any(|it| done.condition(it).is_some());
     if done.effect("relay") == Some("last") && !is_counted && done.unless.is_empty() {
@@ -497,7 +694,10 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
     }
     // The last seed is all that its pit holds only if that was empty.
     // The pit that is claimed keeps its seeds, if nothing says that they are stored.
-    if done.has("mark") && !done.demands("expect captures are stored") && done.effects[0] == item("capture last") {
+    if done.has("mark")
+        && !done.demands("expect captures are stored")
+        && done.effects[0] == item("capture last")
+    {
         done.effects.remove(0);
     }
     // "Raids it, taking two" says how many of them are taken.
@@ -509,7 +709,10 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
         done.effects.retain(|it| *it != item("capture some"));
     }
     if done.trigger == Trigger::Dropping {
-        done.conditions.iter_mut().filter(|it| it.topic == "count").for_each(|it| it.topic = "holds".into());
+        done.conditions
+            .iter_mut()
+            .filter(|it| it.topic == "count")
+            .for_each(|it| it.topic = "holds".into());
     }
     let is_all = done.condition("held") == Some("0") || done.has("resow") || done.demands("last");
     for effect in done.effects.iter_mut().filter(|it| it.1 == "seed") {
@@ -539,33 +742,55 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
 /// An exception for such a place could never apply, so it has been misread.
 fn is_apart(place: &str, other: &str) -> bool {
     let is_plain = |it: &str| it.ends_with(" side") || it.ends_with(" row") && !it.contains("pit");
-    let is_within = |a: &str, b: &str| a.ends_with("side") && a.split(' ').next() == b.split(' ').next();
+    let is_within =
+        |a: &str, b: &str| a.ends_with("side") && a.split(' ').next() == b.split(' ').next();
     is_plain(place) && is_plain(other) && !is_within(place, other)
 }
 
 fn makes_sense(statement: &Statement) -> bool {
-    let all = |fits: &dyn Fn(&str, &str) -> bool| statement.effects.iter().all(|it| fits(&it.0, &it.1));
+    let all =
+        |fits: &dyn Fn(&str, &str) -> bool| statement.effects.iter().all(|it| fits(&it.0, &it.1));
     let is_stored = |rest: &str| rest.ends_with("stored");
     let is_state = |it: &Condition| ["state", "target", "times"].contains(&it.topic.as_str());
     let fits = match (statement.trigger, &statement.chain) {
         (Trigger::Landing, Some(chain)) => {
-            let is_taken = |key: &str, rest: &str| key == "capture" && ["last", "some", "opposite last"].contains(&rest);
+            let is_taken = |key: &str, rest: &str| {
+                key == "capture" && ["last", "some", "opposite last"].contains(&rest)
+            };
             !chain.way.is_empty()
                 && !chain.counts.is_empty()
                 && statement.has("capture")
-                && all(&|key, rest| is_taken(key, rest) || is_stored(rest) || rest == "expect turn ends")
+                && all(&|key, rest| {
+                    is_taken(key, rest) || is_stored(rest) || rest == "expect turn ends"
+                })
         }
         (_, Some(_)) => false,
-        (Trigger::Landing, _) => all(&|key, _| IN_MOVE.contains(&key)) && !statement.conditions.iter().any(is_state),
+        (Trigger::Landing, _) => {
+            all(&|key, _| IN_MOVE.contains(&key)) && !statement.conditions.iter().any(is_state)
+        }
         // Seeds that fall in a claimed pit may be gathered only when the round ends.
-        (Trigger::Dropping, _) if statement.conditions.iter().any(|it| it.text.ends_with("is claimed")) => false,
-        (Trigger::Dropping, _) => all(&|key, rest| ["capture", "taker"].contains(&key) || is_stored(rest)),
+        (Trigger::Dropping, _)
+            if statement.conditions.iter().any(|it| it.text.ends_with("is claimed")) =>
+        {
+            false
+        }
+        (Trigger::Dropping, _) => {
+            all(&|key, rest| ["capture", "taker"].contains(&key) || is_stored(rest))
+        }
         (Trigger::GrandSlam, _) => {
             statement.conditions.is_empty()
                 && statement.unless.is_empty()
-                && all(&|key, rest| OF_SLAMS.contains(&key) || key == "feeds" && statement.demands("expect move again") || ["never capture", "expect move again"].contains(&rest))
+                && all(&|key, rest| {
+                    OF_SLAMS.contains(&key)
+                        || key == "feeds" && statement.demands("expect move again")
+                        || ["never capture", "expect move again"].contains(&rest)
+                })
         }
-        (Trigger::Count | Trigger::Level, _) if !all(&|key, _| ["wins", "draws"].contains(&key)) => false,
+        (Trigger::Count | Trigger::Level, _)
+            if !all(&|key, _| ["wins", "draws"].contains(&key)) =>
+        {
+            false
+        }
         _ => {
             all(&|key, _| AFTER_MOVE.contains(&key))
                 && statement.unless.is_empty()
@@ -573,13 +798,23 @@ fn makes_sense(statement: &Statement) -> bool {
         }
     };
     let said = |effect: &str| statement.effects.contains(&item(effect));
-    let is_at_odds = said("do expect move again") && statement.trigger == Trigger::Landing && statement.conditions.is_empty()
+    let is_at_odds = said("do expect move again")
+        && statement.trigger == Trigger::Landing
+        && statement.conditions.is_empty()
         || said("relay last") && statement.condition("held") == Some("0") && statement.leans
         || said("do never capture") && statement.has("capture")
-        || statement.effects.iter().any(|it| it.0 == "capture" && statement.demands(&format!("never capture {}", it.1)))
+        || statement
+            .effects
+            .iter()
+            .any(|it| it.0 == "capture" && statement.demands(&format!("never capture {}", it.1)))
         || statement.condition("target").is_some() && said("sweep player all")
-        || statement.unless.iter().any(|it| it.topic == "place" && statement.condition("place").is_some_and(|place| is_apart(place, &it.text)))
+        || statement.unless.iter().any(|it| {
+            it.topic == "place"
+                && statement.condition("place").is_some_and(|place| is_apart(place, &it.text))
+        })
         || said("capture last") && said("relay last") && !statement.has("resow")
         || said("do expect turn ends") && (statement.has("relay") || said("do expect move again"));
-    fits && !is_at_odds && (!statement.unless_capturing || statement.trigger.is_in_move()) && !statement.effects.is_empty()
+    fits && !is_at_odds
+        && (!statement.unless_capturing || statement.trigger.is_in_move())
+        && !statement.effects.is_empty()
 }

@@ -81,10 +81,17 @@ impl Composer<'_> {
                 self.condition("land", "")
             }
             // "In an empty pit it wins nothing" goes on from another landing.
-            "elliptic" => sure(self.context().is_some_and(|it| it.trigger == Trigger::Landing) && self.now.effects.is_empty()),
-            "final" | "else" if self.expecting != Expecting::Exceptions => self.add(key, String::new()),
+            "elliptic" => sure(
+                self.context().is_some_and(|it| it.trigger == Trigger::Landing)
+                    && self.now.effects.is_empty(),
+            ),
+            "final" | "else" if self.expecting != Expecting::Exceptions => {
+                self.add(key, String::new())
+            }
             "at" => self.turn_to(rest),
-            "place" | "held" | "holds" | "count" | "lacks" | "test" | "anywhere" => self.describe(key, rest),
+            "place" | "held" | "holds" | "count" | "lacks" | "test" | "anywhere" => {
+                self.describe(key, rest)
+            }
             "such" => {
                 let (topic, test) = rest.split_once(" | ")?;
                 self.add(topic, test.into())
@@ -115,7 +122,8 @@ impl Composer<'_> {
             }
             // A pit beyond the last that is only named in passing is not what "the seeds" then means.
             "last" => {
-                let is_bare = |it: &str| self.now.condition(it).is_some_and(|it| it.ends_with("empty"));
+                let is_bare =
+                    |it: &str| self.now.condition(it).is_some_and(|it| it.ends_with("empty"));
                 if is_bare("pit after last") {
                     self.now.focus.take_if(|it| it == "pit after last");
                 }
@@ -130,8 +138,15 @@ impl Composer<'_> {
             "back" => return self.chain("near", "backward"),
             "onward" => return self.chain("near", "forward"),
             "line" => return self.chain("near", ""),
-            "opposite last" if focus.as_ref().is_some_and(|it| it.starts_with("pit ") && self.haul().contains(it)) => {
-                sure(!self.setting.says(&["empty"]) || self.now.conditions.iter().any(|it| it.text.ends_with("empty")))?;
+            "opposite last"
+                if focus
+                    .as_ref()
+                    .is_some_and(|it| it.starts_with("pit ") && self.haul().contains(it)) =>
+            {
+                sure(
+                    !self.setting.says(&["empty"])
+                        || self.now.conditions.iter().any(|it| it.text.ends_with("empty")),
+                )?;
                 focus.map(|it| format!("opposite ({it})"))
             }
             // Beyond an empty next pit, "the next" is the one after that.
@@ -150,7 +165,9 @@ impl Composer<'_> {
         let Subject::Other(pits) = self.subject.clone() else {
             return match (key, &self.subject) {
                 ("anywhere", Subject::Chain) => self.chain("within", "board"),
-                ("place", Subject::Chain) if self.expecting == Expecting::Concessions => self.chain("within", "board"),
+                ("place", Subject::Chain) if self.expecting == Expecting::Concessions => {
+                    self.chain("within", "board")
+                }
                 ("place", Subject::Chain) => self.chain("within", rest),
                 ("held" | "holds" | "count", Subject::Chain) => self.chain("near-holds", rest),
                 (_, Subject::Chain) => None,
@@ -185,7 +202,9 @@ impl Composer<'_> {
             // A capture and the line that follows it are two statements.
             if self.now.has("capture") {
                 // A capture with no condition of its own is that of the line itself.
-                if self.now.has_conditions() || self.now.haul.iter().any(|it| it != "some" && it != "last") {
+                if self.now.has_conditions()
+                    || self.now.haul.iter().any(|it| it != "some" && it != "last")
+                {
                     self.finish()?;
                     self.now.effects.push(item("capture last"));
                 }
@@ -205,7 +224,11 @@ impl Composer<'_> {
             "near" if chain.way.is_empty() => chain.way = rest.into(),
             "near" => sure(chain.way == rest || rest.is_empty())?,
             "within" => {
-                let area = if rest == "same" { "(board where owner of pit is owner of last)" } else { rest };
+                let area = if rest == "same" {
+                    "(board where owner of pit is owner of last)"
+                } else {
+                    rest
+                };
                 sure(chain.within.replace(area.into()).is_none_or(|it| it == area))?;
             }
             "line" => chain.is_line = true,

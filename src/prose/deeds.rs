@@ -9,7 +9,8 @@ const JOINTS: [&str; 8] = ["if", "stop", "until", "unless", "otherwise", "case",
 const ONE_BY_ONE: &str = "lap on lifting | | expect sow one by one";
 const CONFINED: &str = "lap on lifting | | never reach board except own side";
 /// "To the right" is anticlockwise only where each player has one row.
-const TWO_ROWS: &str = "lap at start | | expect number of pits in board is 2 * number of pits in own outer row";
+const TWO_ROWS: &str =
+    "lap at start | | expect number of pits in board is 2 * number of pits in own outer row";
 
 fn said<'a>(items: &'a [Item], key: &str) -> Option<&'a str> {
     items.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
@@ -19,33 +20,58 @@ fn has(items: &[Item], keys: &[&str]) -> bool {
     items.iter().any(|it| keys.contains(&it.0.as_str()))
 }
 
+fn is_mover(doer: &str) -> bool {
+    ["none", "player", "he", "each", "first"].contains(&doer.trim_end_matches(" on turn"))
+}
+
 /// `None` if the verbs make no sense together.
 pub(super) fn resolved(items: &[Item], setting: &Setting) -> Option<Vec<Item>> {
+    // Just after a pit is chosen, "that pit" is that one.
+    let is_of_choice =
+        setting.is_chosen && !has(items, &["if", "capture"]) && has(items, &["take", "lift"]);
+    let is_chosen = |it: &&Item| is_of_choice && it.0 == "at" && ["this", "it"].contains(&&*it.1);
+    let items = &items.iter().filter(|it| !is_chosen(it)).cloned().collect::<Vec<_>>()[..];
     // "…and sows them, going on with the last pit's seeds" is a move and then a relay.
-    let goes_on = items.iter().position(|it| it.0 == "relaying").filter(|&at| has(&items[..at], &["origin"]));
-    let is_cut = |next: &Item| JOINTS.contains(&next.0.as_str()) || goes_on.is_some_and(|at| std::ptr::eq(&items[at], next));
+    let goes_on =
+        items.iter().position(|it| it.0 == "relaying").filter(|&at| has(&items[..at], &["origin"]));
+    let is_cut = |next: &Item| {
+        JOINTS.contains(&next.0.as_str())
+            || goes_on.is_some_and(|at| std::ptr::eq(&items[at], next))
+    };
     let parts: Vec<_> = items.chunk_by(|_, next| !is_cut(next)).collect();
     let (mut done, mut has_landed) = (Vec::new(), false);
     for (at, part) in parts.iter().enumerate() {
         // A description of a pit, with no "if", is no landing to sow on from.
-        let is_bare = part[0] == item("if unsaid") && !has(part, &["land", "drop", "any-seed", "capturing"]);
-        sure(has_landed || !is_bare || !has(part, &["sow", "lift", "origin"]) || has(part, &["plight", "state"]))?;
+        let is_bare =
+            part[0] == item("if unsaid") && !has(part, &["land", "drop", "any-seed", "capturing"]);
+        sure(
+            has_landed
+                || !is_bare
+                || !has(part, &["sow", "lift", "origin"])
+                || has(part, &["plight", "state"]),
+        )?;
         has_landed |= has(part, &CONDITIONS) && part[0].0 != "until";
         let loot = said(part, "lift").or(said(part, "take")).or(said(part, "sow"));
-        let is_new = (has(part, &["origin", "turns", "first-player"]) || has(part, &["moves"]) && loot != Some("it")) && !has(part, &["on"]);
+        let is_new = (has(part, &["origin", "turns", "first-player"])
+            || has(part, &["moves"]) && loot != Some("it"))
+            && !has(part, &["on"]);
         // "Players sow from any pit" after "when it lands…; " is a rule of its own.
         has_landed &= !(part[0].0 == "stop" && has(part, &["turns"]));
         let refers_back = !is_new && (loot.is_some_and(|it| !it.is_empty()) || has(part, &["on"]));
         // "The player may then sow from any pit" is an extra move, if it follows a landing.
-        let is_next = setting.says(&["then"]) && at == 0 && part[0].0 == "may" && has(part, &["origin"]);
+        let is_next =
+            setting.says(&["then"]) && at == 0 && part[0].0 == "may" && has(part, &["origin"]);
         let refers_back = refers_back || is_next;
-        let is_led = parts.get(at + 1).is_some_and(|it| it[0].0 == "if" && has(it, if it[0].1.is_empty() { &CONDITIONS } else { &["land", "capturing"] }));
+        let is_led = parts.get(at + 1).is_some_and(|it| {
+            it[0].0 == "if"
+                && has(it, if it[0].1.is_empty() { &CONDITIONS } else { &["land", "capturing"] })
+        });
         let follows_landing = setting.earlier.is_some_and(|it| it.trigger.is_in_move());
         let is_beside = loot.is_some_and(|it| !["", "it"].contains(&it));
         if has_landed
             || has(part, &["capture", "also", "sweep", "spare"]) && !has(part, &["turns"])
             || is_led && !is_new && has(part, &["on", "take", "lift"])
-            || refers_back && (follows_landing && at == 0 || is_beside)
+            || refers_back && (follows_landing && at == 0 && !is_of_choice || is_beside)
         {
             has_landed = true;
             done.extend(after_landing(part)?);
@@ -54,7 +80,8 @@ pub(super) fn resolved(items: &[Item], setting: &Setting) -> Option<Vec<Item>> {
             done.extend(in_move(part, items, setting)?);
         }
     }
-    let legs: Vec<_> = items.iter().filter(|it| it.0 == "leg").map(|it| format!("({})", it.1)).collect();
+    let legs: Vec<_> =
+        items.iter().filter(|it| it.0 == "leg").map(|it| format!("({})", it.1)).collect();
     if !legs.is_empty() {
         // Only a whole path can be followed.
         sure(legs.len() == 4)?;
@@ -69,13 +96,16 @@ pub(super) fn resolved(items: &[Item], setting: &Setting) -> Option<Vec<Item>> {
 /// Whether the facts all come before an "and", and the move after it.
 fn is_set_apart(part: &[Item]) -> bool {
     let and = part.iter().rposition(|it| it.0 == "and").unwrap_or(0);
-    !has(&part[..and], &["sow", "lift", "take", "moves", "each"]) && !has(&part[and..], &["start", "total", "pits", "fact"])
+    !has(&part[..and], &["sow", "lift", "take", "moves", "each"])
+        && !has(&part[and..], &["start", "total", "pits", "fact"])
 }
 
 fn way_claim(way: &str, guard: &str) -> Item {
     item(&match way {
         "either" => {
-            format!("lap on lifting | {guard} | sometimes sow clockwise & sometimes sow anticlockwise")
+            format!(
+                "lap on lifting | {guard} | sometimes sow clockwise & sometimes sow anticlockwise"
+            )
         }
         way => format!("lap on lifting | {guard} | expect sow {way}"),
     })
@@ -100,32 +130,51 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
     let is_setting_up = has(all, &["at-first", "refill", "setting"]) || !setting.has_begun;
     // A bare "put one in each" is a move only once the board is set up.
     let is_move = has(all, &["lift", "take", "choose", "turns", "moves", "way", "origin"])
-        || has(all, &["sow"]) && !(is_setting_up && has(all, &["each"]) && !setting.says(&["sow"]) && !has(all, &["lap"]));
+        || has(all, &["sow"])
+            && !(is_setting_up
+                && has(all, &["each"])
+                && !setting.says(&["sow"])
+                && !has(all, &["lap"]));
     // "Clockwise from these pits, and anticlockwise from those."
     let is_paired = !ways.is_empty()
         && ways.len() == origins.len()
-        && (ways.iter().any(|it| *it != ways[0]) || has(all, &["depends"]) || origins[0].contains("pit"));
+        && (ways.iter().any(|it| *it != ways[0])
+            || has(all, &["depends"])
+            || origins[0].contains("pit"));
     if has(part, &["parity"]) {
-        let guarded = |(way, number)| way_claim(way, &format!("lap number is 1 and hand holds an {number} number"));
+        let guarded = |(way, number)| {
+            way_claim(way, &format!("lap number is 1 and hand holds an {number} number"))
+        };
         sure(ways.len() == 2 && part.iter().all(|it| ["parity", "way"].contains(&&*it.0)))?;
         return Some(ways.into_iter().zip(["odd", "even"]).map(guarded).collect());
     }
     let mut done = Vec::from_iter(is_move.then(|| item("moves")));
     for (key, rest) in part {
         match (key.as_str(), rest.as_str()) {
-            ("doer", who) if has(part, &["lift", "take"]) => sure(["none", "player", "he", "each", "first"].contains(&who.trim_end_matches(" on turn")))?,
+            ("doer", who) if has(part, &["lift", "take"]) => sure(is_mover(who))?,
             ("lift" | "take", "" | "it") => {
                 // "Takes the seeds in their row" may be said of the end of the game.
-                let is_chosen = has(all, &["any", "choose"]) && origins.iter().any(|it| !it.contains("opponent"));
+                let is_chosen = has(all, &["any", "choose"])
+                    && origins.iter().any(|it| !it.contains("opponent"));
                 let is_sown = has(all, &["sow", "each"]);
-                sure(key == "lift" && origins.is_empty() || is_chosen || is_sown || setting.is_chosen)?;
+                sure(
+                    key == "lift" && origins.is_empty()
+                        || is_chosen
+                        || is_sown
+                        || setting.is_chosen
+                        || key == "lift" && said(all, "moves").is_some(),
+                )?;
                 done.push(item("claim on lifting | lap number is 1 | expect origin is empty"));
             }
             ("sow", "" | "it") => sure(is_move)?,
             ("stored", _) if has(all, &["refill"]) => {}
             ("lift" | "take" | "sow" | "stored" | "back", _) => return None,
             // "From any pit" is said loosely of the player's own.
-            ("origin", "") if has(part, &["any"]) && setting.says(&["any"]) && !has(all, &["way", "each", "lap"]) => {
+            ("origin", "")
+                if has(part, &["any"])
+                    && setting.says(&["any"])
+                    && !has(all, &["way", "each", "lap"]) =>
+            {
                 done.push(item("claim on moving | | sometimes origin is in own side"));
             }
             ("origin", "") => {}
@@ -136,33 +185,64 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
                 // "Play begins with…" may be said of the first move only.
                 sure(!test.contains("holds") || !setting.is_starting)?;
                 sure(!test.contains("holds") || test.contains("least") || test.contains("more"))?;
-                let is_large = test.contains("holds") && super::numbers(test).iter().any(|&it| it > 3);
-                sure(!is_particular && !is_large || setting.says(&["must", "only", "always"]) || has(all, &["scope", "first-player"]))?;
-                done.push(item(&format!("claim on moving | origin is not nowhere | expect {test}")));
+                let is_large =
+                    test.contains("holds") && super::numbers(test).iter().any(|&it| it > 3);
+                sure(
+                    !is_particular && !is_large
+                        || setting.says(&["must", "only", "always"])
+                        || has(all, &["scope", "first-player"]),
+                )?;
+                done.push(item(&format!(
+                    "claim on moving | origin is not nowhere | expect {test}"
+                )));
             }
             // Some games leave the choice only in the middle of the row.
-            ("way", "either") => done.push(way_claim("either", "lap number is 1 and column of origin is 1")),
+            ("way", "either") => {
+                done.push(way_claim("either", "lap number is 1 and column of origin is 1"))
+            }
             ("way", way) => done.push(way_claim(way, "")),
             ("each", _) | ("start", "1") if is_move => done.push(item(ONE_BY_ONE)),
             ("start" | "total" | "pits", _) if is_move && !is_set_apart(part) => return None,
-            ("fact", fact) if is_move && fact.starts_with("board") && !is_set_apart(part) => return None,
-            ("start" | "apiece", seeds) if has(all, &["refill"]) => done.push(item(&format!("share {seeds}"))),
-            ("every-lap", _) => done.push(item("claim on lifting | hand holds at least 2 | expect begin in lap start")),
+            ("fact", fact) if is_move && fact.starts_with("board") && !is_set_apart(part) => {
+                return None;
+            }
+            ("start" | "apiece", seeds) if has(all, &["refill"]) => {
+                done.push(item(&format!("share {seeds}")))
+            }
+            ("every-lap", _) => done
+                .push(item("claim on lifting | hand holds at least 2 | expect begin in lap start")),
             ("begin", "there") => sure(is_move && (!origins.is_empty() || setting.is_chosen))?,
             // Captured seeds that are sown again begin no move.
-            ("begin", "origin") if setting.says(&["capture"]) || all.contains(&item("sow it")) && setting.says(&["then"]) && !has(all, &["lift", "take", "origin", "choose"]) => return None,
+            ("begin", "origin" | "after origin") if setting.says(&["capture"]) => return None,
+            ("begin", "origin" | "after origin") | ("confined", _)
+                if all.contains(&item("sow it"))
+                    && !setting.is_chosen
+                    && !has(all, &["lift", "take", "origin", "choose"]) =>
+            {
+                return None;
+            }
             ("begin", pit) if is_move => done.push(beginning(pit)?),
-            ("confined", _) if is_move && (has(part, &["sow"]) || origins.is_empty()) => done.push(item(CONFINED)),
+            ("confined", _) if is_move && (has(part, &["sow"]) || origins.is_empty()) => {
+                done.push(item(CONFINED))
+            }
             ("manner" | "along", _) if is_move => {}
             ("each" | "begin" | "manner" | "along" | "confined", _) => return None,
             ("two-rows", _) => done.push(item(TWO_ROWS)),
             ("turns", _) => done.push(item("claim on moving | | sometimes turn ends")),
-            ("first-player", _) if origins.iter().any(|it| it.contains("pit")) => done.push(item("scope first")),
+            ("first-player", _) if origins.iter().any(|it| it.contains("pit")) => {
+                done.push(item("scope first"))
+            }
             ("any", _) => done.push(item("any")),
             ("first-player" | "choose" | "on" | "may" | "relays" | "leg" | "depends", _) => {}
-            ("at-first", _) => sure(has(all, &["start", "fact", "pits", "total", "side", "evenly", "apiece", "claim", "listing", "owns"]))?,
+            ("at-first", _) => sure(has(
+                all,
+                &[
+                    "start", "fact", "pits", "total", "side", "evenly", "apiece", "claim",
+                    "listing", "owns",
+                ],
+            ))?,
             ("relaying" | "faint", _) => {}
-            
+
             _ => done.push((key.clone(), rest.clone())),
         }
     }
@@ -182,11 +262,17 @@ fn after_landing(part: &[Item]) -> Option<Vec<Item>> {
         let ahead = &part[at + 1..];
         let loot = if rest.is_empty() { "it" } else { rest };
         // What lies across the board is captured, even if it is then sown.
-        let pit = part[..at].iter().rfind(|it| it.0 == "at" || it.0 == "and").filter(|it| it.0 == "at");
-        let is_near = |loot| ["it", "last", "seed"].contains(&loot) && pit.is_none_or(|it| !it.1.contains("opposite") && !it.1.contains("facing"));
+        let pit =
+            part[..at].iter().rfind(|it| it.0 == "at" || it.0 == "and").filter(|it| it.0 == "at");
+        let is_near = |loot| {
+            ["it", "last", "seed"].contains(&loot)
+                && pit.is_none_or(|it| !it.1.contains("opposite") && !it.1.contains("facing"))
+        };
         match key.as_str() {
             "origin" => {
-                sure(["origin is in own side", ""].contains(&rest.as_str()) && has(part, &["any"]))?;
+                sure(
+                    ["origin is in own side", ""].contains(&rest.as_str()) && has(part, &["any"]),
+                )?;
                 sure(!has(part, &["on"]) || rest == "origin is in own side")?;
                 done.push(item("do expect move again"));
             }
@@ -203,8 +289,15 @@ fn after_landing(part: &[Item]) -> Option<Vec<Item>> {
                         || key == "take" && sown.is_empty() && from == Some("from next")
                         || has(&ahead[..at], &["lift"]) && key == "take"
                 };
-                let is_sown = stored.is_none() && !is_afresh && sown.is_some_and(|it| !is_other(it));
-                sure(is_sown || key == "take" || stored.is_some() || has(part, &["taker", "doer"]) && has(part, &["ends"]))?;
+                let is_sown =
+                    stored.is_none() && !is_afresh && sown.is_some_and(|it| !is_other(it));
+                sure(
+                    is_sown
+                        || key == "take"
+                        || stored.is_some()
+                        || has(part, &["taker", "doer"]) && has(part, &["ends"]),
+                )?;
+                sure(!is_sown || part.iter().all(|it| it.0 != "doer" || is_mover(&it.1)))?;
                 is_lifted = is_sown && is_near(loot);
                 verb = match (is_lifted, key.as_str()) {
                     (true, "take") => "take-on",
@@ -216,17 +309,27 @@ fn after_landing(part: &[Item]) -> Option<Vec<Item>> {
             "also" if is_lifted => sure(is_near(loot))?,
             "sow" => {
                 // "Moves" or "puts" alone is no relay.
-                sure(is_lifted || has(part, &["on", "each"]) || !has(part, &["faint"]) || has(&part[..at], &["capture", "take"]) && has(part, &["begin", "confined"]) || rest == "captured")?;
+                sure(
+                    is_lifted
+                        || has(part, &["on", "each"])
+                        || !has(part, &["faint"])
+                        || has(&part[..at], &["capture", "take"])
+                            && has(part, &["begin", "confined"])
+                        || rest == "captured",
+                )?;
                 let is_from_next = said(ahead, "begin") == Some("from next");
                 match rest.as_str() {
-                    "" | "it" | "seed" if is_lifted && pit.is_none_or(|it| it.1 != "pit after last") => {}
+                    "" | "it" | "seed"
+                        if is_lifted && pit.is_none_or(|it| it.1 != "pit after last") => {}
                     "" | "it" if is_lifted && verb == "relay" => {}
                     "" if is_from_next => done.push(item("relay pit after last")),
                     "" if has(&part[..at], &["capture", "take"]) && !has(part, &["on"]) => {
                         done.push(item("resow captured"));
                     }
                     "" => done.push(item("relay any")),
-                    "it" if pit.is_some_and(|it| it.1 == "pit after last") => done.push(item("relay it")),
+                    "it" if pit.is_some_and(|it| it.1 == "pit after last") => {
+                        done.push(item("relay it"))
+                    }
                     "it" | "captured" | "both" => done.push(item(&format!("resow {rest}"))),
                     "seed" => return None,
                     pits => done.push(item(&format!("relay {pits}"))),

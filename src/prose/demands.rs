@@ -120,9 +120,16 @@ impl Writer<'_> {
             guards = excluding(&guards, others.iter().filter(|it| goes_on(it)).map(|it| cases(it)));
         }
         if statement.condition("else").is_some() {
-            let is_plain = |it: &&&Statement| it.chain.is_none() && it.trigger == statement.trigger && !cases(it).is_empty();
-            let is_apart = |it: &&&Statement| it.effects != statement.effects && it.condition("else").is_none();
-            guards = excluding(&guards, others.iter().filter(is_plain).filter(is_apart).map(|it| cases(it)));
+            let is_plain = |it: &&&Statement| {
+                it.chain.is_none() && it.trigger == statement.trigger && !cases(it).is_empty()
+            };
+            let is_apart = |it: &&&Statement| {
+                it.effects != statement.effects && it.condition("else").is_none()
+            };
+            guards = excluding(
+                &guards,
+                others.iter().filter(is_plain).filter(is_apart).map(|it| cases(it)),
+            );
         }
         let mut lines = self.captures(statement, &others, &guards, counted);
         for (key, rest) in &statement.effects {
@@ -146,11 +153,17 @@ impl Writer<'_> {
         // Captures that are sown again are not made where the sowing is said to stop.
         let is_resown = self.own.sense.statements.iter().any(|it| it.has("resow"));
         let stops = |it: &Statement| is_resown && continuation(it) == Some("stop");
-        let spares =
-            |it: &Statement| it.demands("never capture") && it.trigger == statement.trigger && !cases(it).is_empty();
+        let spares = |it: &Statement| {
+            it.demands("never capture") && it.trigger == statement.trigger && !cases(it).is_empty()
+        };
         // "On either side" leaves no room for an exception by side.
-        let is_by_side = |it: &Statement| statement.condition("place") == Some("board") && it.condition("place").is_some();
-        let spared = others.iter().filter(|it| spares(it) && !is_by_side(it) || stops(it)).map(|it| cases(it));
+        let is_by_side = |it: &Statement| {
+            statement.condition("place") == Some("board") && it.condition("place").is_some()
+        };
+        let spared = others
+            .iter()
+            .filter(|it| spares(it) && !is_by_side(it) || stops(it))
+            .map(|it| cases(it));
         let is_slam = |it: &Statement| it.trigger == Trigger::GrandSlam;
         let has_slam =
             self.statements(statement).any(is_slam) || self.is_in_doubt(Parsed::may_be_grand_slam);
@@ -167,7 +180,11 @@ impl Writer<'_> {
             }
             let mut lines = chained(statement, &chain, &unspared);
             // Where the first capture is unknown, so is the row that the line may run in.
-            lines.retain(|it| !it.is_converse || statement.condition("capturing").is_none() || chain.is_line && chain.within.is_some());
+            lines.retain(|it| {
+                !it.is_converse
+                    || statement.condition("capturing").is_none()
+                    || chain.is_line && chain.within.is_some()
+            });
             return lines;
         }
         let mut lines = Vec::new();
@@ -179,11 +196,18 @@ impl Writer<'_> {
             let pits =
                 if is_inner { Some("(facing last except opponent's outer row)") } else { target };
             let capture = pits.map_or("capture".into(), |pits| format!("capture {pits}"));
-            let taker = |it: &Statement| it.effect("taker").map(|it| it.replace("owner", "owner of last"));
+            let taker = |it: &Statement| {
+                it.effect("taker")
+                    .map(|it| it.replace("claimer", "owner").replace("owner", "owner of last"))
+            };
             let demand = match taker(statement).zip(pits) {
                 Some((taker, pits)) => format!("expect {taker} captures {pits}"),
                 // "Captures are made in the inner row" does not say that every landing there captures.
-                None if pits.is_none() && statement.conditions.iter().all(|it| it.topic == "place") => "sometimes capture".into(),
+                None if pits.is_none()
+                    && statement.conditions.iter().all(|it| it.topic == "place") =>
+                {
+                    "sometimes capture".into()
+                }
                 None => format!("expect {capture}"),
             };
             // What is said of the last seed is an exception to what is said of any seed.
@@ -198,8 +222,12 @@ impl Writer<'_> {
                 .map(|it| [cases(it), vec!["hand is empty".into()]].concat());
             let mut guards_here = excluding(&unspared, finals);
             // "And so are any behind it" is said of a capture that has been made.
-            let is_rear = target == Some("behind opposite last") && statement.demands("opposite last");
-            guards_here.extend((is_rear && statement.condition("opposite last").is_none()).then(|| "opposite last is not empty".into()));
+            let is_rear =
+                target == Some("behind opposite last") && statement.demands("opposite last");
+            guards_here.extend(
+                (is_rear && statement.condition("opposite last").is_none())
+                    .then(|| "opposite last is not empty".into()),
+            );
             lines.push(Line::new(occasion(statement), &guards_here, demand));
             // "Only in his own row" denies it elsewhere, whatever other sentences give there.
             if let Some((place, pits)) = statement.condition("place").zip(pits)
@@ -210,8 +238,14 @@ impl Writer<'_> {
                 && others.iter().any(|it| taker(it).is_some() || it.trigger != statement.trigger)
             {
                 let here = format!("last is in {place}");
-                let there = guards.iter().map(|it| if *it == here { not(std::slice::from_ref(it)) } else { it.clone() });
-                lines.push(Line::converse(occasion(statement), &there.collect::<Vec<_>>(), format!("never mover captures {pits}")));
+                let there = guards
+                    .iter()
+                    .map(|it| if *it == here { not(std::slice::from_ref(it)) } else { it.clone() });
+                lines.push(Line::converse(
+                    occasion(statement),
+                    &there.collect::<Vec<_>>(),
+                    format!("never mover captures {pits}"),
+                ));
             }
             let overlaps = |it: &Option<&str>| {
                 it.zip(target).is_none_or(|(a, b)| a == b || [a, b].contains(&"facing last"))
@@ -296,6 +330,16 @@ impl Writer<'_> {
         if statement.condition("capturing").is_none() {
             line.guards = excluding(guards, others.iter().filter(overrules).map(|it| cases(it)));
         }
+        if statement.is_only && rest == "expect move again" {
+            let mut absent = Line::converse(
+                "on landing",
+                &elsewhere(guards, &[], |_| false),
+                "never move again",
+            );
+            // A lap that is followed by another settles nothing.
+            absent.demands.insert(0, "unless relay".into());
+            return vec![line, absent];
+        }
         if statement.is_only && statement.condition("capturing").is_none() {
             let stops = |other: &Statement| {
                 continuation(other).is_some_and(|it| ["stop", "again"].contains(&it))
@@ -307,18 +351,27 @@ impl Writer<'_> {
             return vec![line, goes_on];
         }
         if rest == "never capture" {
-            let passing = others.iter().filter(|it| it.trigger == Trigger::Dropping && it.has("capture"));
+            let passing =
+                others.iter().filter(|it| it.trigger == Trigger::Dropping && it.has("capture"));
             line.guards = excluding(&line.guards, passing.map(|it| cases(it)));
         }
         // "Unless" says that it is otherwise then.
-        let opposite = match rest.split_once(' ').filter(|_| key == "do" && !self.own.mentions("case")) {
-            Some(("expect", effect)) => Some(format!("never {effect}")),
-            Some(("never", effect)) => Some(format!("sometimes {effect}")),
-            _ => (key == "relay").then(|| "never relay from last".into()),
-        };
-        let is_excepted = !statement.unless.is_empty() && !statement.leans && self.own.mentions("about-unless");
-        let excepted = [tests(&statement.conditions, Counted::Either), tests(&statement.unless, Counted::After)].concat();
-        let otherwise = opposite.filter(|_| is_excepted && !rest.ends_with("stored")).map(|it| Line::converse(occasion(statement), &excepted, it));
+        let opposite =
+            match rest.split_once(' ').filter(|_| key == "do" && !self.own.mentions("case")) {
+                Some(("expect", effect)) => Some(format!("never {effect}")),
+                Some(("never", effect)) => Some(format!("sometimes {effect}")),
+                _ => (key == "relay").then(|| "never relay from last".into()),
+            };
+        let is_excepted =
+            !statement.unless.is_empty() && !statement.leans && self.own.mentions("about-unless");
+        let excepted = [
+            tests(&statement.conditions, Counted::Either),
+            tests(&statement.unless, Counted::After),
+        ]
+        .concat();
+        let otherwise = opposite
+            .filter(|_| is_excepted && !rest.ends_with("stored"))
+            .map(|it| Line::converse(occasion(statement), &excepted, it));
         let gives_way = key == "relay" && statement.haul.is_empty();
         if gives_way && self.has_claims() {
             line.demands.insert(0, "unless claim".into());
@@ -369,12 +422,20 @@ impl Writer<'_> {
                 ("allowed", _, Some((guards, takes_all))) => {
                     lines.push(Line::new("on landing", &guards, format!("sometimes {takes_all}")));
                 }
-                ("allowed", ..) => lines.push(Line::new("on moving", &has_seeds, format!("sometimes {starves}"))),
+                ("allowed", ..) => {
+                    lines.push(Line::new("on moving", &has_seeds, format!("sometimes {starves}")))
+                }
                 (_, _, Some((guards, takes_all))) => {
                     lines.push(Line::new("on moving", &has_seeds, format!("never {starves}")));
                     lines.push(match key.as_str() {
-                        "forbidden" => Line::new("on landing", &guards, format!("never {takes_all}")),
-                        _ => Line::new("on landing", &[guards, vec![takes_all]].concat(), "never capture"),
+                        "forbidden" => {
+                            Line::new("on landing", &guards, format!("never {takes_all}"))
+                        }
+                        _ => Line::new(
+                            "on landing",
+                            &[guards, vec![takes_all]].concat(),
+                            "never capture",
+                        ),
                     });
                 }
                 _ => return Vec::new(),
@@ -445,7 +506,8 @@ fn chained(statement: &Statement, chain: &Chain, guards: &[String]) -> Vec<Line>
     let Chain { way, counts, within, is_line } = chain;
     let is_paired = statement.haul.contains(&"opposite last".into());
     // Where a line of pairs turns the corner, the pit before is also a pit across.
-    let same_row = (is_paired || statement.condition("capturing").is_some()).then_some("(board where owner of pit is owner of last)");
+    let same_row = (is_paired || statement.condition("capturing").is_some())
+        .then_some("(board where owner of pit is owner of last)");
     let area = within.as_deref().or(statement.condition("place")).or(same_row);
     let inside = area.map(|area| format!(" and pit is in {area}")).unwrap_or_default();
     let next = if way == "backward" { "pit before last" } else { "pit after last" };

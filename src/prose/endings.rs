@@ -69,7 +69,12 @@ impl Writer<'_> {
         let guards = tests(&statement.conditions, Counted::Before);
         let target = statement.condition("target");
         // "Whoever then has 25 wins" is said of the count at the end, where there is one.
-        if target.is_some() && (self.own.mentions("about-count") || self.own.has_pair(&["end"], &["with"])) && statement.effects == [item("wins player")] {
+        if target.is_some()
+            && (self.own.mentions("about-count")
+                || self.own.has_pair(&["end"], &["with"])
+                || self.own.has_pair(&["last"], &["points"]))
+            && statement.effects == [item("wins player")]
+        {
             let guard = [format!("own score is at least {}", target.unwrap_or_default())];
             let wins = Line::new("at game end for each player", &guard, "expect mover wins");
             let short = Line::converse(&wins.occasion, &[not(&guard)], "never mover wins");
@@ -84,7 +89,10 @@ impl Writer<'_> {
         unwon.dedup();
         // Sources seldom say whether a game that is already decided is played out.
         let is_tidying = ["sweep", "passes", "unswept"].iter().any(|it| statement.has(it));
-        unwon.extend((unwon.is_empty() && is_tidying && target.is_none() && !statement.has("wins")).then(|| UNDECIDED.into()));
+        unwon.extend(
+            (unwon.is_empty() && is_tidying && target.is_none() && !statement.has("wins"))
+                .then(|| UNDECIDED.into()),
+        );
         unwon.retain(|_| !occasion.starts_with("at game end"));
         let unwon = [guards.clone(), unwon].concat();
         let who = |role: &str| match (role == "player") != statement.is_swapped {
@@ -112,10 +120,11 @@ impl Writer<'_> {
         };
         let is_bare = statement.condition("state") == Some("own side is empty");
         // Where nobody in particular was spoken of, "the opponent" is nobody in particular.
-        let is_nobodys = matches!(statement.trigger, Trigger::Level | Trigger::Circling | Trigger::AnyEnd)
-            || guards
-                .iter()
-                .any(|it| it.starts_with("board ") || it.ends_with("opponent is stuck"));
+        let is_nobodys =
+            matches!(statement.trigger, Trigger::Level | Trigger::Circling | Trigger::AnyEnd)
+                || guards
+                    .iter()
+                    .any(|it| it.starts_with("board ") || it.ends_with("opponent is stuck"));
         let names_one = |it: &Item| {
             it.1.starts_with("player") || it.1.starts_with("opponent") || it.0 == "passes"
         };
@@ -143,7 +152,13 @@ impl Writer<'_> {
                 }
                 (_, Some(("each", area))) => {
                     let takers = ["mover", "opponent"].into_iter();
-                    let empty = if statement.condition("state") == Some(UNFED) { "opponent" } else if is_bare { "mover" } else { "" };
+                    let empty = if statement.condition("state") == Some(UNFED) {
+                        "opponent"
+                    } else if is_bare {
+                        "mover"
+                    } else {
+                        ""
+                    };
                     let takers = takers.filter(|it| *it != empty || area != "own");
                     lines.extend(takers.map(|it| sweep(it, area)))
                 }
@@ -180,13 +195,29 @@ impl Writer<'_> {
         let (kind, number) = statement.condition("state")?.split_once(' ')?;
         let (won, share) = ("seeds in (own side and own store)", SHARE);
         let (in_the_end, never_at_start) = match (kind, number) {
-            ("pits", _) => (format!("number of pits in own side is 0 or {won} is fewer than {share}"), "number of pits in own side is 0".into()),
-            ("fills", "1") => (format!("own side is empty or {won} is fewer than {share}"), "own side is empty".into()),
-            ("seeds", _) => (format!("{won} is fewer than {number}"), format!("{won} is fewer than {number}")),
-            ("fills", _) => (format!("{won} is fewer than {number} * {share}"), format!("{won} is fewer than {number} * {share}")),
-            _ => (format!("{won} is at least {number} * {share}"), format!("{won} is at least {number} * {share}")),
+            ("pits", _) => (
+                format!("number of pits in own side is 0 or {won} is fewer than {share}"),
+                "number of pits in own side is 0".into(),
+            ),
+            ("fills", "1") => (
+                format!("own side is empty or {won} is fewer than {share}"),
+                "own side is empty".into(),
+            ),
+            ("seeds", _) => {
+                (format!("{won} is fewer than {number}"), format!("{won} is fewer than {number}"))
+            }
+            ("fills", _) => (
+                format!("{won} is fewer than {number} * {share}"),
+                format!("{won} is fewer than {number} * {share}"),
+            ),
+            _ => (
+                format!("{won} is at least {number} * {share}"),
+                format!("{won} is at least {number} * {share}"),
+            ),
         };
-        let wins = statement.effect("wins").map_or(kind == "wins", |it| (it == "player") != statement.is_swapped);
+        let wins = statement
+            .effect("wins")
+            .map_or(kind == "wins", |it| (it == "player") != statement.is_swapped);
         sure(statement.effects.iter().all(|it| ["wins", "ends"].contains(&&*it.0)))?;
         let other = if wins { "unless opponent wins" } else { "unless mover wins" };
         let demands = vec![other.into(), "unless draw".into(), format!("expect {in_the_end}")];

@@ -13,14 +13,17 @@ impl Parsed {
     /// It may say when something is captured, and not only what becomes of captured seeds.
     pub(super) fn may_capture(&self) -> bool {
         let is_lifting = !self.mentions("capture") && self.mentions("sow") && !self.mentions("if");
-        (self.mentions("about-capture") || self.mentions("about-landing") && self.mentions("about-gain"))
+        (self.mentions("about-capture")
+            || self.mentions("about-landing") && self.mentions("about-gain"))
             && self.mentions("about-occasion")
             && (self.mentions("about-play") || !self.mentions("about-result"))
             && !is_lifting
     }
 
     pub(super) fn restricts_choice(&self) -> bool {
-        self.mentions("about-choice") || self.has_opening() || self.has_pair(&["2"], &["or", "seed"])
+        self.mentions("about-choice")
+            || self.has_opening()
+            || self.has_pair(&["2"], &["or", "seed"])
     }
 
     fn may_except(&self) -> bool {
@@ -83,8 +86,14 @@ impl Writer<'_> {
             "moving" => it.mentions("about-moving") && it.is_about_play(),
             "lifting" if demands.ends_with("clockwise") => it.mentions("about-direction"),
             "lifting" => it.mentions("skip") || it.mentions("about-sowing") && it.mentions("sow"),
-            _ if is_capture && (line.is_converse || demands.starts_with("never")) => it.may_capture(),
-            _ if is_capture => it.mentions("about-capture") && it.may_except(),
+            _ if is_capture && (line.is_converse || demands.starts_with("never")) => {
+                it.may_capture()
+            }
+            _ if is_capture => {
+                (it.mentions("about-capture")
+                    || demands.contains(" claim ") && it.mentions("claimed"))
+                    && it.may_except()
+            }
             _ => {
                 it.is_about_play() && it.mentions("about-landing")
                     || it.may_except() && it.mentions("about-play")
@@ -104,14 +113,18 @@ impl Writer<'_> {
         let is_in_move = ["landing", "dropping"].contains(&occasion);
         match self.is_in_doubt(bears) || is_capture && is_in_move && self.is_qualified() {
             // A board may have stores that its game does not use, and "any pit" is often said loosely.
-            _ if HAS_STORES.ends_with(&demands) || line.is_converse && occasion == "moving" => "perhaps ",
+            _ if HAS_STORES.ends_with(&demands) || line.is_converse && occasion == "moving" => {
+                "perhaps "
+            }
             _ if !self.own.is_read() || is_rearranged || is_for_a_time => "perhaps ",
             true if line.is_converse || occasion == "start" && demands.contains("every pit") => {
                 "perhaps "
             }
             true if occasion == "start" => "",
             true => "usually ",
-            false if line.occasion.starts_with("on ") && self.own.mentions("about-custom") => "usually ",
+            false if line.occasion.starts_with("on ") && self.own.mentions("about-custom") => {
+                "usually "
+            }
             false => "",
         }
     }
@@ -121,7 +134,8 @@ impl Writer<'_> {
         let mut guards: Vec<&str> = Vec::new();
         if !line.occasion.starts_with("on ")
             || line.occasion == "on repetition"
-            || line.demands.last().is_some_and(|it| it.starts_with("sometimes")) && self.own.opening.is_none()
+            || line.demands.last().is_some_and(|it| it.starts_with("sometimes"))
+                && self.own.opening.is_none()
         {
             return Vec::new();
         }
@@ -135,8 +149,7 @@ impl Writer<'_> {
             guards.push(FIRST_ROUND);
         }
         let is_landing = ["on landing", "on dropping"].contains(&line.occasion.as_str());
-        let is_of_claims =
-            line.guards.iter().any(|it| it.starts_with("last is claimed"));
+        let is_of_claims = line.guards.iter().any(|it| it.starts_with("last is claimed"));
         let marks = self
             .own
             .sense

@@ -18,6 +18,10 @@ const OPPOSITES: [(&str, &str); 9] = [
     ("odd", "even"),
 ];
 
+/// Each word of denial, and one that would leave the sentence without it.
+const UNDENIED: [(&str, &str); 5] =
+    [("not", "do"), ("never", "do"), ("cannot", "may"), ("unless", "if"), ("without", "with")];
+
 #[derive(Clone, Debug)]
 pub(super) struct Token {
     pub(super) word: String,
@@ -33,9 +37,15 @@ pub(super) struct Token {
 
 impl Token {
     pub(super) fn new(word: &str, range: Range<usize>) -> Token {
-        let mut classes = CLASSES.get(word).or_else(|| transposed(word)).cloned().unwrap_or_default();
+        let mut classes =
+            CLASSES.get(word).or_else(|| transposed(word)).cloned().unwrap_or_default();
         // Phrases have these in words.
-        classes.extend([("1", "one"), ("2", "two"), ("3", "three")].iter().find(|it| it.0 == word).map(|it| it.1));
+        classes.extend(
+            [("1", "one"), ("2", "two"), ("3", "three")]
+                .iter()
+                .find(|it| it.0 == word)
+                .map(|it| it.1),
+        );
         let number = [word].iter().chain(&classes).find_map(|it| it.parse().ok());
         let number = number.filter(|&it| it < 100_000);
         Token { word: word.into(), classes, number, is_after_pause: false, bracket: None, range }
@@ -52,16 +62,29 @@ impl Token {
     /// The word that would most change a rule if it stood here, if this is a word that matters.
     pub(super) fn opposite(&self, names_opponent: bool) -> Option<Token> {
         let pairs = OPPOSITES.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+        let undenied = UNDENIED.iter().find(|it| self.word == it.0);
         let word = match self.number {
             Some(number) => (number + 1).to_string(),
             // Beside "the opponent", "their" may be said of either.
-            None if self.word == "_other" || names_opponent && self.is("third-person") => return None,
+            None if self.word == "_other" || names_opponent && self.is("third-person") => {
+                return None;
+            }
             None if self.is("opponent") && !self.is("possessive") => "player".into(),
+            None if undenied.is_some() => undenied?.1.into(),
             None => pairs.into_iter().find(|it| self.is(it.0))?.1.into(),
         };
-        let mut token = Token { is_after_pause: self.is_after_pause, bracket: self.bracket, ..Token::new(&word, self.range.clone()) };
+        let mut token = Token {
+            is_after_pause: self.is_after_pause,
+            bracket: self.bracket,
+            ..Token::new(&word, self.range.clone())
+        };
         token.classes.extend((self.is("own") || self.is("possessive")).then_some("possessive"));
         Some(token)
+    }
+
+    fn make_opponent(&mut self) {
+        self.classes.retain(|it| ["it", "english", "possessive", "chat"].contains(it));
+        self.classes.push("opponent");
     }
 
     pub(super) fn is_word(&self) -> bool {
@@ -133,7 +156,9 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
             (Some("wo"), _) => vec!["do", "not"],
             (Some(verb), _) => vec![verb, "not"],
             (_, Some(("one", "s"))) => vec!["own"],
-            (_, Some((stem @ ("it" | "there" | "that" | "what" | "here" | "he" | "she"), "s"))) => vec![stem, "is"],
+            (_, Some((stem @ ("it" | "there" | "that" | "what" | "here" | "he" | "she"), "s"))) => {
+                vec![stem, "is"]
+            }
             (_, Some((stem, "s" | ""))) => vec![stem],
             (_, Some((stem, "re"))) => vec![stem, "are"],
             (_, Some((stem, ending))) => vec![stem, ending],
@@ -151,7 +176,9 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
             }
             token.classes.extend(is_possessive.then_some("possessive"));
             token.classes.extend(tokens.last().filter(|it| it.word == "the").map(|_| "definite"));
-            let is_known = CLASSES.contains_key(&token.word) || transposed(&token.word).is_some() || notation::has_word(&token.word);
+            let is_known = CLASSES.contains_key(&token.word)
+                || transposed(&token.word).is_some()
+                || notation::has_word(&token.word);
             if !is_known && token.number.is_none() && token.is_word() {
                 token.classes.push("foreign");
             }
@@ -169,16 +196,35 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
     }
     // Beside "you", "their" is the opponent's and "he" is not the mover, unless both are spoken of.
     let has = |class| tokens.iter().any(|it| it.is(class));
-    let is_of_things = |next: &Token| next.is_any(&["of", "is-noun", "next", "own"]) && !next.is_any(&["player", "you"]);
-    let names_all = tokens.windows(2).any(|it| it[0].is("every-person") && (it[0].is("player") || !is_of_things(&it[1])));
+    let is_of_things = |next: &Token| {
+        next.is_any(&["of", "is-noun", "next", "own"]) && !next.is_any(&["player", "you"])
+    };
+    let names_all = tokens
+        .windows(2)
+        .any(|it| it[0].is("every-person") && (it[0].is("player") || !is_of_things(&it[1])));
     if has("second-person") && !names_all {
-        for token in tokens.iter_mut().filter(|it| it.is("third-person")) {
-            token.classes.retain(|it| ["it", "english", "possessive", "chat"].contains(it));
-            token.classes.push("opponent");
-        }
+        tokens.iter_mut().filter(|it| it.is("third-person")).for_each(Token::make_opponent);
+    }
+    // "She" and "he" in one sentence are the two players, unless they are joined by "or".
+    let is_gendered = |it: &Token| it.is_any(&["of-him", "of-her"]);
+    let is_joined = |it: &[Token]| {
+        is_gendered(&it[0])
+            && it[1..].iter().any(is_gendered)
+            && (it[1].is("or")
+                || is_gendered(&it[1])
+                    && it[1].range.start == it[0].range.end + 1
+                    && !sentence[it[0].range.end..].starts_with(' '))
+    };
+    if !tokens.windows(3).any(is_joined)
+        && !tokens.iter().any(|it| it.is("opponent"))
+        && let Some(first) = tokens.iter().find(|it| is_gendered(it))
+    {
+        let other = if first.is("of-him") { "of-her" } else { "of-him" };
+        tokens.iter_mut().filter(|it| it.is(other)).for_each(Token::make_opponent);
     }
     // "I" is the mover, unless somebody else is.
-    let is_onlooker = tokens.iter().any(|it| it.is_any(&["second-person", "pronoun", "his", "her"]));
+    let is_onlooker =
+        tokens.iter().any(|it| it.is_any(&["second-person", "pronoun", "his", "her"]));
     for token in tokens.iter_mut().filter(|it| it.is("first-person")) {
         let is_possessive = token.is_any(&["my", "mine"]);
         token.classes.extend(match (is_onlooker, is_possessive) {

@@ -25,9 +25,9 @@ mod statements;
 mod vocabulary;
 mod wording;
 
+pub(crate) use self::claiming::UNDECIDED;
 use self::claiming::Writer;
 use self::parsing::parse_all;
-pub(crate) use self::claiming::UNDECIDED;
 pub(crate) use self::sentences::Sentence;
 use crate::limits;
 use crate::syntax::claims;

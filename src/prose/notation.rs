@@ -52,7 +52,8 @@ pub(super) static KINDS: LazyLock<FxHashMap<&str, Vec<Form>>> = LazyLock::new(||
             kind = line.trim();
             continue;
         }
-        let (pattern, meaning) = line.split_once("=>").or(line.split_once("~>")).unwrap_or((line, "$*"));
+        let (pattern, meaning) =
+            line.split_once("=>").or(line.split_once("~>")).unwrap_or((line, "$*"));
         let is_sign = |c| "()[]{}|&".contains(c);
         let pieces = pattern.split_whitespace().flat_map(|it| it.split_inclusive(is_sign));
         let pieces = pieces.flat_map(|it| {
@@ -61,7 +62,11 @@ pub(super) static KINDS: LazyLock<FxHashMap<&str, Vec<Form>>> = LazyLock::new(||
         });
         let pattern = choice(&mut pieces.peekable(), &mut 0, None)
             .unwrap_or_else(|| panic!("a bracket has no partner in: {line}"));
-        kinds.entry(kind).or_default().push(Form { pattern, meaning: meaning.trim(), is_strained: line.contains("~>") });
+        kinds.entry(kind).or_default().push(Form {
+            pattern,
+            meaning: meaning.trim(),
+            is_strained: line.contains("~>"),
+        });
     }
     kinds
 });
@@ -93,7 +98,9 @@ impl Pattern {
     /// Adds the words that it can begin with.
     fn opens(&self, words: &mut Words, known: &mut Openers) {
         match self {
-            Pattern::Word(classes) => words.extend(classes.first().map(|it| it.trim_start_matches('\''))),
+            Pattern::Word(classes) => {
+                words.extend(classes.first().map(|it| it.trim_start_matches('\'')))
+            }
             Pattern::Kind(kind, _) if NUMBERS.contains(kind) => words.extend(["<n>"]),
             Pattern::Kind(kind, _) => {
                 learn_openers(kind, known);
@@ -101,9 +108,13 @@ impl Pattern {
             }
             Pattern::Sequence(all) => {
                 let first_needed = all.iter().position(|it| !it.is_omissible());
-                all.iter().take(first_needed.map_or(all.len(), |it| it + 1)).for_each(|it| it.opens(words, known));
+                all.iter()
+                    .take(first_needed.map_or(all.len(), |it| it + 1))
+                    .for_each(|it| it.opens(words, known));
             }
-            Pattern::Bag(all) | Pattern::Choice(all) => all.iter().for_each(|it| it.opens(words, known)),
+            Pattern::Bag(all) | Pattern::Choice(all) => {
+                all.iter().for_each(|it| it.opens(words, known))
+            }
             Pattern::Optional(one) | Pattern::Repeated(one) => one.opens(words, known),
         }
     }
@@ -140,7 +151,10 @@ impl Pattern {
 pub(super) fn has_word(word: &str) -> bool {
     static WORDS: LazyLock<Words> = LazyLock::new(|| {
         let leaves = KINDS.values().flatten().flat_map(|it| it.pattern.leaves());
-        leaves.flat_map(|it| if let Pattern::Word(all) = it { &all[..] } else { &[] }).copied().collect()
+        leaves
+            .flat_map(|it| if let Pattern::Word(all) = it { &all[..] } else { &[] })
+            .copied()
+            .collect()
     });
     WORDS.contains(word)
 }
@@ -193,7 +207,8 @@ mod tests {
     use super::{Form, KINDS, NUMBERS, Pattern};
 
     fn parts(form: &Form) -> Vec<(&'static str, usize)> {
-        let kind = |it: &Pattern| if let Pattern::Kind(it, at) = it { Some((*it, *at)) } else { None };
+        let kind =
+            |it: &Pattern| if let Pattern::Kind(it, at) = it { Some((*it, *at)) } else { None };
         form.pattern.leaves().into_iter().filter_map(kind).collect()
     }
 
@@ -218,7 +233,8 @@ mod tests {
         for (kind, forms) in KINDS.iter().filter(|it| *it.0 != "<tell>") {
             // A rewording to `=` keeps all its words.
             for form in forms.iter().filter(|it| !["aside", "="].contains(&it.meaning)) {
-                let lost = parts(form).into_iter().filter(|it| !is_used(form, it.1) && means(it.0, &[]));
+                let lost =
+                    parts(form).into_iter().filter(|it| !is_used(form, it.1) && means(it.0, &[]));
                 dropped.extend(lost.map(|it| format!("{} in {kind} => {}", it.0, form.meaning)));
             }
         }

@@ -56,7 +56,9 @@ impl Parsed {
         let is_unknown = self.mentions("shows-opening")
             || self.has_pair(&["first"], &["move", "turn", "play"])
             || self.has_pair(&["_starter"], &["take", "lift", "sow", "put", "must"]);
-        self.opening.is_some() || self.sense.said("scope") == Some("main") && self.mentions("shows-opening") || is_unknown && !self.is_read()
+        self.opening.is_some()
+            || self.sense.said("scope") == Some("main") && self.mentions("shows-opening")
+            || is_unknown && !self.is_read()
     }
 
     fn begins_round(&self) -> bool {
@@ -85,7 +87,8 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
     let words: Vec<_> = sentences.iter().map(&mut learnt).collect();
     glossary.infer(&words.iter().map(|it| &it.1[..]).collect::<Vec<_>>());
 
-    let words: Vec<_> = words.into_iter().map(|(written, plain)| (written, glossary.applied(&plain))).collect();
+    let words: Vec<_> =
+        words.into_iter().map(|(written, plain)| (written, glossary.applied(&plain))).collect();
     let shows_claims = |it: &Token| it.is_any(&["claimed", "mark", "uncaptured", "ownership"]);
     let has_claims = words.iter().any(|it| it.1.iter().any(shows_claims));
 
@@ -100,7 +103,11 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
         let pointed = section.last().and_then(|it| it.points_to.as_deref());
         let is_announced = pointed.is_some_and(|it| it != "previous");
         let latest = |effect, topic| {
-            let clear = section.iter().rev().take(LOOK_BACK).take_while(|it| it.is_read() || !it.mentions(topic));
+            let clear = section
+                .iter()
+                .rev()
+                .take(LOOK_BACK)
+                .take_while(|it| it.is_read() || !it.mentions(topic));
             clear.flat_map(|it| it.sense.statements.iter().rev()).find(|it| it.has(effect))
         };
         let setting = Setting {
@@ -108,11 +115,22 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
             is_adrift: before.is_some_and(|it| !it.is_read() && it.mentions("about-landing")),
             written: &written,
             has_claims,
-            is_starting: plain.windows(3).any(|it| it[0].is_any(&["'play", "game"]) && it[1].is("begin") && it[2].is("with")),
-            is_of_rounds: section.iter().rev().take(LOOK_BACK).any(|it| it.is_later_round || it.mentions("about-ending")) || written.iter().any(|it| it.is("about-rounds")),
+            is_starting: plain.windows(3).any(|it| {
+                it[0].is_any(&["'play", "game"]) && it[1].is("begin") && it[2].is("with")
+            }),
+            is_of_rounds: section
+                .iter()
+                .rev()
+                .take(LOOK_BACK)
+                .any(|it| it.is_later_round || it.mentions("about-ending"))
+                || written.iter().any(|it| it.is("about-rounds")),
             capture: latest("capture", "about-capture"),
             feeding: latest("feeds", "about-ending"),
-            is_chosen: before.is_some_and(|it| it.is_read() && it.mentions("choose")),
+            is_chosen: before.is_some_and(|it| {
+                it.is_read()
+                    && (it.mentions("choose") || it.sense.said("moves").is_some())
+                    && it.sense.statements.is_empty()
+            }),
             has_begun: section
                 .iter()
                 .any(|it| it.sense.said("start").is_some() || it.mentions("sow")),
@@ -144,7 +162,9 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
 fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
     let is_lost = |it: &Parsed| !it.unread.is_empty() && it.mentions("about-ending");
     let is_loose = all[at].sense.statements.iter().any(|it| it.trigger == Trigger::AnyEnd);
-    if (is_loose || !all[at].unread.is_empty()) && !all[at.saturating_sub(1)..at].iter().any(is_lost) {
+    if (is_loose || !all[at].unread.is_empty())
+        && !all[at.saturating_sub(1)..at].iter().any(is_lost)
+    {
         let endings = all.iter().filter(|it| it.is_read()).flat_map(|it| &it.sense.statements);
         let endings: Vec<_> = endings.filter(|it| it.has("ends")).cloned().collect();
         let before = all[..at].iter().rev().take(2).filter(|it| it.is_read());
@@ -155,7 +175,10 @@ fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
         if let Some(ending) = nearest.as_ref().or(only) {
             let (written, tokens) = (all[at].written.clone(), all[at].tokens.clone());
             let mut again = Parsed { written: written.clone(), tokens, ..Parsed::default() };
-            again.read(text, &Setting { earlier: Some(ending), written: &written, ..Setting::default() });
+            again.read(
+                text,
+                &Setting { earlier: Some(ending), written: &written, ..Setting::default() },
+            );
             let statements = &again.sense.statements;
             if again.is_read()
                 && !statements.is_empty()
@@ -168,14 +191,14 @@ fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
     // "Capturing occurs when… This hole then belongs to the player" captures the pit, not its seeds.
     let is_owning = |next: &Parsed| {
         next.has_pair(&["pit"], &["belong", "become"])
-            || next
-                .sense
-                .statements
-                .iter()
-                .any(|it| it.has("mark") && it.leans)
+            || next.sense.statements.iter().any(|it| it.has("mark") && it.leans)
     };
     if all.get(at + 1).is_some_and(is_owning) {
-        let bare = all[at].sense.statements.iter_mut().filter(|it| it.effects == [item("capture some")] && it.conditions.len() > 1);
+        let bare = all[at]
+            .sense
+            .statements
+            .iter_mut()
+            .filter(|it| it.effects == [item("capture some")] && it.conditions.len() > 1);
         bare.for_each(|it| it.effects = vec![item("mark")]);
     }
     if all[at].is_read() && all[at].sense.said("echo").is_some() {
@@ -195,10 +218,6 @@ impl Parsed {
         let tokens = &self.tokens;
         let covers: Vec<_> = senses::covers(tokens).into_iter().map(|it| it.1).collect();
         let stretches = &covers[0];
-        if std::env::var_os("SHOW").is_some() { // DEBUG
-            eprintln!("{}", tokens.iter().map(|it| it.word.as_str()).collect::<Vec<_>>().join(" ")); // DEBUG
-            for cover in covers.iter().take(std::env::var("SHOW").unwrap().parse().unwrap()) { eprintln!("  {} {}", match items(cover).map(|it| compose(&it, setting).is_some()) { None => "clause", Some(false) => "compose", _ => "OK" }, cover.iter().map(|it| format!("[{}: {}]", tokens[it.tokens.clone()].iter().map(|it| it.word.as_str()).collect::<Vec<_>>().join(" "), it.meaning.as_deref().unwrap_or("???").chars().take(90).collect::<String>())).collect::<String>()); } // DEBUG
-        } // DEBUG
         // "Did it land in your store?" is a condition for the next sentence, not a rule.
         let is_question = text.ends_with('?');
         if let Some(found) = senses::plainest(tokens, setting).filter(|_| !is_question) {
@@ -216,7 +235,9 @@ impl Parsed {
         };
         let asides: Vec<_> = asides.map(|it| span(it, it)).collect();
         let is_aside = |token: &Token| asides.iter().any(|it| it.contains(&token.range.start));
-        let is_idle = |it: &Stretch| matches!(it.meaning.as_deref(), Some("aside" | "setting" | "" | "and" | "or"));
+        let is_idle = |it: &Stretch| {
+            matches!(it.meaning.as_deref(), Some("aside" | "setting" | "" | "and" | "or"))
+        };
         let is_all_aside = covers.iter().any(|it| !it.is_empty() && it.iter().all(is_idle));
         let has_sign = self.written.iter().any(|it| it.is("sign") && !is_aside(it));
         let is_whole = stretches.iter().all(|it| it.meaning.is_some());
@@ -235,7 +256,9 @@ impl Parsed {
             return;
         }
         // Words such as "with" and "of" are understood only as they lead up to a fact.
-        let is_gap = |it: &Stretch| it.meaning.as_deref().is_none_or(|it| ["setting", "", "by"].contains(&it));
+        let is_gap = |it: &Stretch| {
+            it.meaning.as_deref().is_none_or(|it| ["setting", "", "by"].contains(&it))
+        };
         let gaps = stretches.chunk_by(|a, b| is_gap(a) && is_gap(b));
         let gaps = gaps.filter(|gap| gap.iter().any(|it| it.meaning.is_none()));
         self.unread = gaps.map(|gap| text[span(&gap[0], &gap[gap.len() - 1])].into()).collect();
@@ -243,7 +266,8 @@ impl Parsed {
             self.unread.push(text.into());
         }
         // The set-up that such a sentence begins with is still worth showing, and drafting.
-        self.sense.plain = items(stretches).and_then(|it| compose(&it, setting)).unwrap_or_default().plain;
+        self.sense.plain =
+            items(stretches).and_then(|it| compose(&it, setting)).unwrap_or_default().plain;
         self.sense
             .plain
             .retain(|it| ["fact", "start", "in", "scope", "optional"].contains(&&*it.0));

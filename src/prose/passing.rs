@@ -7,7 +7,8 @@ use super::statements::{Item, item, sure};
 /// Takes out the first clause that is like that, with the "if" before it.
 pub(super) fn drop_condition(clauses: &mut Vec<Clause>, is_it: impl Fn(&Clause) -> bool) {
     if let Some(at) = clauses.iter().position(|it| is_it(it) && it.is_plain_subject()) {
-        let is_led = at > 0 && clauses[at - 1].has(&["if", "by", "even"]) && !clauses[at - 1].is_only;
+        let is_led =
+            at > 0 && clauses[at - 1].has(&["if", "by", "even"]) && !clauses[at - 1].is_only;
         clauses.drain(at - usize::from(is_led)..=at);
     }
 }
@@ -29,8 +30,33 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         sure(has(clauses, &["into", "reaches"]))?;
     }
     // A phrase that has strayed from its verb must still have one.
-    let is_verb = |it: &Clause| !it.has(&["listed"]) && it.has(&["sow", "lift", "take", "choose", "moves", "turns", "on", "into", "continues", "origin", "pit", "do", "lap", "echo", "claim", "start"]) && !it.items.contains(&item("do never capture"));
-    sure(!clauses.iter().any(|it| it.has(&["listed"]) && it.has(&["pit"])) || has(clauses, &["way"]) || clauses.iter().any(is_verb))?;
+    let is_verb = |it: &Clause| {
+        !it.has(&["listed"])
+            && it.has(&[
+                "sow",
+                "lift",
+                "take",
+                "choose",
+                "moves",
+                "turns",
+                "on",
+                "into",
+                "continues",
+                "origin",
+                "pit",
+                "do",
+                "lap",
+                "echo",
+                "claim",
+                "start",
+            ])
+            && !it.items.contains(&item("do never capture"))
+    };
+    sure(
+        !clauses.iter().any(|it| it.has(&["listed"]) && it.has(&["pit"]))
+            || has(clauses, &["way"])
+            || clauses.iter().any(is_verb),
+    )?;
     let [mut is_sized, mut has_store, mut has_sowing, mut has_skipped] = [false; 4];
     for clause in clauses.iter_mut() {
         let is_denied = clause.is_denied;
@@ -38,19 +64,30 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         if let Some(traits) = pits::taken_out(&mut clause.items, "into") {
             let test = pits::test(&traits)?.replace('@', "last").replace("holds", "held");
             // A bare "occupied pit" is not skipped as a rule, but only by some move spoken of before.
-            sure(!test.is_empty() && test != "last held at least 1" && (is_denied || test.contains("claim")))?;
-            said.push(format!("lap on dropping | | {} {test}", if is_denied { "never" } else { "sometimes" }));
+            sure(
+                !test.is_empty()
+                    && test != "last held at least 1"
+                    && (is_denied || test.contains("claim")),
+            )?;
+            said.push(format!(
+                "lap on dropping | | {} {test}",
+                if is_denied { "never" } else { "sometimes" }
+            ));
         }
         // "Not the opponent's" is of a store only if a store has just been spoken of.
         sure(has_store || !clause.has(&["elided"]))?;
-        let sows = clause.has(&["each", "along", "way", "moves"]) || clause.has(&["sow"]) && !clause.has(&["faint"]);
+        let sows = clause.has(&["each", "along", "way", "moves"])
+            || clause.has(&["sow"]) && !clause.has(&["faint"]);
         sure(has_sowing || sows || !clause.has(&["listed"]) || !clause.has(&["into"]))?;
         has_sowing |= sows || clause.has(&["into"]);
         clause.items.retain(|it| it.0 != "listed");
         sure(has_skipped || !clause.has(&["alike"]))?;
         has_skipped |= is_denied && clause.has(&["into"]);
         if let Some(end) = clause.said("far-store") {
-            said.push(format!("fact store on the {}", if end == "left" { "right" } else { "left" }));
+            said.push(format!(
+                "fact store on the {}",
+                if end == "left" { "right" } else { "left" }
+            ));
         }
         for (_, place) in clause.items.iter().filter(|it| it.0 == "into") {
             meant = if place == "it" { meant } else { Some(place.clone()) };
@@ -60,10 +97,15 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         }
         if !said.is_empty() {
             // "Puts them in the store" is no sowing.
-            let is_sowing = is_denied || !clause.has(&["faint"]) || clause.has(&["singly", "each", "along", "way", "manner"]);
+            let is_sowing = is_denied
+                || !clause.has(&["faint"])
+                || clause.has(&["singly", "each", "along", "way", "manner"]);
             sure(is_sowing)?;
-            let is_idle = |it: &Item| ["singly", "sow", "moves", "manner", "fact", "faint"].contains(&&*it.0);
-            clause.items.retain(|it| !["into", "elided", "far-store", "singly", "alike", "either-sown"].contains(&&*it.0));
+            let is_idle =
+                |it: &Item| ["singly", "sow", "moves", "manner", "fact", "faint"].contains(&&*it.0);
+            clause.items.retain(|it| {
+                !["into", "elided", "far-store", "singly", "alike", "either-sown"].contains(&&*it.0)
+            });
             sure(is_denied || !clause.has(&["either-sown"]))?;
             // To skip only the opponent's store is to sow into one's own.
             if std::mem::take(&mut clause.is_only) {
@@ -88,10 +130,13 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         Some(size) if is_sized => {
             let pits = size.strip_prefix("at least ").map(String::from);
             let pits = pits.or(size.strip_prefix("more than ").map(|it| format!("{it} + 1")))?;
-            clauses.push(Clause::of(&[&format!("lap at start | | expect number of pits in board is {pits}")]));
+            clauses.push(Clause::of(&[&format!(
+                "lap at start | | expect number of pits in board is {pits}"
+            )]));
         }
         Some(size) => {
-            let begin = clauses.iter_mut().flat_map(|it| &mut it.items).rfind(|it| it.0 == "begin")?;
+            let begin =
+                clauses.iter_mut().flat_map(|it| &mut it.items).rfind(|it| it.0 == "begin")?;
             begin.1 = format!("{} | {size}", begin.1);
         }
         None => {}
@@ -105,14 +150,21 @@ fn size(clauses: &mut Vec<Clause>) -> Option<Option<String>> {
     let said = |clause: &Clause| match &clause.items[..] {
         _ if clause.is_denied => None,
         [(key, size)] if key == "count" && !has_landing => Some(size.clone()),
-        [(choose, _), (pit, _), (key, size), (end, _)] if [choose, pit, key, end] == ["choose", "pit", "count", "end"] => Some(size.clone()),
+        [(choose, _), (pit, _), (key, size), (end, _)]
+            if [choose, pit, key, end] == ["choose", "pit", "count", "end"] =>
+        {
+            Some(size.clone())
+        }
         [(key, size), ..] if key == "size" => Some(size.clone()),
-        [(at, pit), (key, size)] if at == "at" && ["it", "this"].contains(&&**pit) && !has_landing => {
+        [(at, pit), (key, size)]
+            if at == "at" && ["it", "this"].contains(&&**pit) && !has_landing =>
+        {
             ["count", "held"].contains(&&**key).then(|| size.clone())
         }
         _ => None,
     };
-    let Some((at, size)) = clauses.iter().enumerate().find_map(|(at, it)| Some((at, said(it)?))) else {
+    let Some((at, size)) = clauses.iter().enumerate().find_map(|(at, it)| Some((at, said(it)?)))
+    else {
         return Some(None);
     };
     if clauses[at].has(&["begin"]) {
@@ -136,8 +188,12 @@ fn sown(place: Option<&str>, is_denied: bool) -> Option<String> {
         None => is_denied.then(|| "echo".into())?,
         Some("origin") => format!("lap on lifting | lap number is 1 | {mode} sow into origin"),
         Some("store") if !is_denied => "lap on lifting | | expect sow into own store".into(),
-        Some("stores" | "store") => format!("lap on lifting | | {mode} sow into (own store and opponent's store)"),
-        Some("opponent's side") if is_denied => "lap on lifting | | never reach opponent's side".into(),
+        Some("stores" | "store") => {
+            format!("lap on lifting | | {mode} sow into (own store and opponent's store)")
+        }
+        Some("opponent's side") if is_denied => {
+            "lap on lifting | | never reach opponent's side".into()
+        }
         Some(place) => format!("lap on lifting | | {mode} sow into {place}"),
     })
 }

@@ -13,6 +13,8 @@ use super::notation::{KINDS, NUMBERS, OPENERS, Pattern};
 const COVERS: usize = 96;
 /// A sentence is cut into clauses of one of these kinds.
 const TOPICS: [&str; 2] = ["<clause>", "<fact>"];
+/// What glue can mean.
+const MOODS: [&str; 7] = ["who", "plural", "at-turn", "not", "may", "only", "free"];
 /// Less than this is the count of a pit, and no score.
 const LARGE: u32 = 10;
 /// How many meanings are kept for one phrase over the same words, and for a clause.
@@ -61,7 +63,12 @@ struct Phrase {
 }
 
 /// Keeps the few least strained of those that end at the same word, and of equals the earlier.
-fn prune<T>(all: &mut Vec<T>, most: usize, key: fn(&T) -> (usize, u32), is_same: fn(&T, &T) -> bool) {
+fn prune<T>(
+    all: &mut Vec<T>,
+    most: usize,
+    key: fn(&T) -> (usize, u32),
+    is_same: fn(&T, &T) -> bool,
+) {
     if all.len() > 1 {
         all.sort_by_key(key);
         for one in std::mem::take(all) {
@@ -86,27 +93,44 @@ struct Chart<'a> {
 impl Chart<'_> {
     /// Whether one phrase may end, and another begin, before this token. "Four | seeds" may not.
     fn may_part(&self, at: usize) -> bool {
-        let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else { return true };
+        let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else {
+            return true;
+        };
         let leads = before.number.is_some() || before.is_any(&["leads-noun", "possessive"]);
         let is_torn = leads && after.is("is-noun") && !after.is_any(&["ed", "ing"])
-            || before.is("whose-noun") && after.is("leads-noun") || before.is("whose-noun") && after.is("empty");
+            || before.is("whose-noun") && after.is("leads-noun")
+            || before.is_any(&["whose-noun", "next", "previous"]) && after.is("empty");
         // Nor may "a pit | on your side".
-        let place = self.tokens.get(at + 1..at + 3).filter(|_| before.is("pit") && after.is("at-rest"));
-        let is_placed = place.is_some_and(|it| it[0].is_any(&["own", "opponent", "possessive"]) && it[1].is_any(&["side", "row"]));
+        let place =
+            self.tokens.get(at + 1..at + 3).filter(|_| before.is("pit") && after.is("at-rest"));
+        let is_placed = place.is_some_and(|it| {
+            it[0].is_any(&["own", "opponent", "possessive"]) && it[1].is_any(&["side", "row"])
+        });
         after.is_after_pause || !is_torn && !is_placed
     }
 
     /// Whether a clause may end here. A verb keeps its object, and a pit what it is "with".
     fn may_cut(&self, at: usize) -> bool {
-        let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else { return true };
+        let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else {
+            return true;
+        };
         // "Six pits | with four seeds in each" are two facts.
         let is_counted = |rest: &[Token]| {
-            rest.first().is_some_and(|it| it.number.is_some()) && !rest.iter().take(4).any(|it| it.is_any(&["each", "apiece", "per", "store"]))
+            rest.first().is_some_and(|it| it.number.is_some())
+                && !rest.iter().take(4).any(|it| it.is_any(&["each", "apiece", "per", "store"]))
         };
         let is_object = after.number.is_some() || after.is_any(&["opponent", "seed"]);
         let is_torn = before.is("takes-object") && !before.is("ed") && is_object
-            || before.is("rows") && after.is("of") && self.tokens.get(at + 1).is_some_and(|it| it.number.is_some())
-            || before.is("capture") && !before.is("ed") && after.is("continue")
+            || before.is("rows")
+                && after.is("of")
+                && self.tokens.get(at + 1).is_some_and(|it| it.number.is_some())
+            || before.is("capture")
+                && !before.is("ed")
+                && (after.is("continue") || after.is("end") && after.is("plain"))
+            || before.is("possessive") && after.is("first")
+            || before.is_any(&["seeds", "pits"])
+                && after.word == "each"
+                && self.tokens.get(at + 1).is_none_or(|it| it.is_after_pause)
             || before.is("pit") && after.is("with") && is_counted(&self.tokens[at + 1..]);
         self.may_part(at) && (after.is_after_pause || !is_torn)
     }
@@ -119,8 +143,15 @@ impl Chart<'_> {
         match self.tokens.get(start) {
             None => {}
             Some(token) if NUMBERS.contains(&kind) => {
-                let meaning = token.number.filter(|&it| kind == "<n>" || it >= LARGE).map(|it| it.to_string().into());
-                phrases.extend(meaning.map(|meaning| Phrase { end: start + 1, strain: 0, meaning }));
+                let meaning = token
+                    .number
+                    .filter(|&it| kind == "<n>" || it >= LARGE)
+                    .map(|it| it.to_string().into());
+                phrases.extend(meaning.map(|meaning| Phrase {
+                    end: start + 1,
+                    strain: 0,
+                    meaning,
+                }));
             }
             Some(token) => {
                 let may_open = |words: &FxHashSet<&str>| {
@@ -128,7 +159,8 @@ impl Chart<'_> {
                         || token.classes.iter().any(|it| words.contains(it))
                         || token.number.is_some() && words.contains("<n>")
                 };
-                for (form, _) in KINDS[kind].iter().zip(&OPENERS[kind]).filter(|it| may_open(it.1)) {
+                for (form, _) in KINDS[kind].iter().zip(&OPENERS[kind]).filter(|it| may_open(it.1))
+                {
                     let reached = self.advance(&form.pattern, &[Progress::new(start)]);
                     phrases.extend(reached.iter().filter(|it| it.at > start).map(|it| Phrase {
                         end: it.at,
@@ -159,14 +191,18 @@ impl Chart<'_> {
             }
             Pattern::Sequence(all) => {
                 let Some((first, rest)) = all.split_first() else { return from.to_vec() };
-                return rest.iter().fold(self.advance(first, from), |it, part| self.advance(part, &it));
+                return rest
+                    .iter()
+                    .fold(self.advance(first, from), |it, part| self.advance(part, &it));
             }
             Pattern::Bag(members) => {
                 for one in from {
                     reached.extend(self.bag(members, one.at).iter().map(|it| one.then(it, 0)));
                 }
             }
-            Pattern::Choice(all) => all.iter().for_each(|it| reached.extend(self.advance(it, from))),
+            Pattern::Choice(all) => {
+                all.iter().for_each(|it| reached.extend(self.advance(it, from)))
+            }
             Pattern::Optional(part) => {
                 reached = self.advance(part, from);
                 reached.extend_from_slice(from);
@@ -190,7 +226,8 @@ impl Chart<'_> {
         let mut done = Vec::new();
         while let Some(at) = open.iter().map(|it| it.2.at).min() {
             let mut here: Vec<_> = open.extract_if(.., |it| it.2.at == at).collect();
-            let key = |it: &(u32, bool, Progress)| (2 * it.0 as usize + usize::from(it.1), it.2.strain);
+            let key =
+                |it: &(u32, bool, Progress)| (2 * it.0 as usize + usize::from(it.1), it.2.strain);
             prune(&mut here, MEANINGS, key, |a, b| a.2.parts == b.2.parts);
             for (index, member) in members.iter().enumerate() {
                 let (member, strain) = match member {
@@ -200,8 +237,14 @@ impl Chart<'_> {
                 };
                 let free = || here.iter().filter(|it| strain > 0 || it.0 & 1 << index == 0);
                 if free().next().is_some() {
-                    for more in self.advance(member, &[Progress::new(at)]).iter().filter(|it| it.at > at && self.may_part(it.at)) {
-                        open.extend(free().map(|it| (it.0 | 1 << index, false, it.2.then(more, strain))));
+                    for more in self
+                        .advance(member, &[Progress::new(at)])
+                        .iter()
+                        .filter(|it| it.at > at && self.may_part(it.at))
+                    {
+                        open.extend(
+                            free().map(|it| (it.0 | 1 << index, false, it.2.then(more, strain))),
+                        );
                     }
                 }
             }
@@ -229,8 +272,19 @@ fn filled(meaning: &str, parts: &[(usize, Rc<str>)]) -> String {
         let wanted = it.chars().next().and_then(|c| c.to_digit(10));
         text + &of(&|part| wanted.map_or(part > 0, |it| it as usize == part)) + &it[1..]
     });
+    // A part that is not used may still have had a "not" or a "may" among its words.
+    let unused =
+        of(&|part| part > 0 && !meaning.contains("$*") && !meaning.contains(&format!("${part}")));
+    let is_mood = |it: &&str| {
+        meaning != "aside" && MOODS.contains(&it.split_whitespace().next().unwrap_or_default())
+    };
     let glue = of(&|part| part == 0);
-    let items = glue.split(';').chain(text.split(';')).map(str::trim).filter(|it| !it.is_empty());
+    let items = glue
+        .split(';')
+        .chain(unused.split(';').filter(is_mood))
+        .chain(text.split(';'))
+        .map(str::trim)
+        .filter(|it| !it.is_empty());
     items.collect::<Vec<_>>().join("; ")
 }
 
@@ -251,12 +305,17 @@ pub(super) struct Stretch {
 /// Only clauses whose meanings `may_stand` are used.
 pub(super) fn covers(tokens: &[Token], may_stand: fn(&str) -> bool) -> Vec<(u32, Vec<Stretch>)> {
     let mut chart = Chart { tokens, found: FxHashMap::default() };
-    let mut all: Vec<_> = TOPICS.into_iter().flat_map(|it| covers_by(it, &mut chart, may_stand)).collect();
+    let mut all: Vec<_> =
+        TOPICS.into_iter().flat_map(|it| covers_by(it, &mut chart, may_stand)).collect();
     all.sort_by_key(|it| it.0);
     all.into_iter().map(|((_, strain), cover)| (strain, cover)).collect()
 }
 
-fn covers_by(topic: &'static str, chart: &mut Chart, may_stand: fn(&str) -> bool) -> Vec<((usize, u32), Vec<Stretch>)> {
+fn covers_by(
+    topic: &'static str,
+    chart: &mut Chart,
+    may_stand: fn(&str) -> bool,
+) -> Vec<((usize, u32), Vec<Stretch>)> {
     let tokens = chart.tokens;
     // For each start, covers of the rest: the tokens left out, the strain, the first stretch, and
     // which cover follows that. Covers that mean the same have the same number.
@@ -267,8 +326,13 @@ fn covers_by(topic: &'static str, chart: &mut Chart, may_stand: fn(&str) -> bool
     for start in (0..tokens.len()).rev() {
         let mut firsts = Vec::new();
         for (kind, strain) in [(topic, CLAUSE), ("<glue>", 2 * GLUE), ("<joint>", GLUE)] {
-            for it in chart.kind(kind, start).iter().filter(|it| chart.may_cut(it.end) && (kind != topic || may_stand(&it.meaning))) {
-                let pauses = tokens[start + 1..it.end].iter().filter(|it| it.is_after_pause).count();
+            for it in chart
+                .kind(kind, start)
+                .iter()
+                .filter(|it| chart.may_cut(it.end) && (kind != topic || may_stand(&it.meaning)))
+            {
+                let pauses =
+                    tokens[start + 1..it.end].iter().filter(|it| it.is_after_pause).count();
                 let strain = strain + it.strain + PAUSE * pauses as u32;
                 firsts.push((it.end, (0, strain), Some(it.meaning.clone())));
             }

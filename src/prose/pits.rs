@@ -2,14 +2,17 @@
 
 use super::statements::{Item, item, sure};
 
-const TRAITS: [&str; 11] =
-    ["place", "row", "held", "holds", "count", "lacks", "test", "anywhere", "any", "line", "within"];
+const TRAITS: [&str; 11] = [
+    "place", "row", "held", "holds", "count", "lacks", "test", "anywhere", "any", "line", "within",
+];
 
 pub(super) fn settled(items: &[Item]) -> Option<Vec<Item>> {
     let (mut done, mut rest) = (Vec::new(), items);
     while let Some(first) = rest.first() {
-        let is_way = |it: &Item| first.0 == "chain" && it.0 == "at" && ["back", "onward"].contains(&&*it.1);
-        let length = 1 + rest[1..].iter().take_while(|it| TRAITS.contains(&&*it.0) || is_way(it)).count();
+        let is_way =
+            |it: &Item| first.0 == "chain" && it.0 == "at" && ["back", "onward"].contains(&&*it.1);
+        let length =
+            1 + rest[1..].iter().take_while(|it| TRAITS.contains(&&*it.0) || is_way(it)).count();
         done.extend(described(&rest[..length])?);
         rest = &rest[length..];
     }
@@ -19,7 +22,8 @@ pub(super) fn settled(items: &[Item]) -> Option<Vec<Item>> {
 /// One item, and what is then said of the pit.
 fn described(items: &[Item]) -> Option<Vec<Item>> {
     let mut items = items.to_vec();
-    let said = |items: &[Item], key: &str| items.iter().find(|it| it.0 == key).map(|it| it.1.clone());
+    let said =
+        |items: &[Item], key: &str| items.iter().find(|it| it.0 == key).map(|it| it.1.clone());
     let row = said(&items, "row");
     sure(items.iter().all(|it| it.0 != "row" || Some(&it.1) == row.as_ref()))?;
     items.retain(|it| it.0 != "row");
@@ -27,12 +31,14 @@ fn described(items: &[Item]) -> Option<Vec<Item>> {
         let way = said(&items, "at");
         sure(row.is_none() && items.iter().all(|it| it.0 != "at" || Some(&it.1) == way.as_ref()))?;
         items.retain(|it| it.0 != "at");
-        items.splice(..1, [item(&format!("at {}", way.as_deref().unwrap_or("line"))), item("line")]);
+        items
+            .splice(..1, [item(&format!("at {}", way.as_deref().unwrap_or("line"))), item("line")]);
         return Some(items);
     }
     // A player's claimed pit is one that they have claimed, on whichever side.
     if let Some(at) = items.iter().position(|it| *it == item("test last is claimed"))
-        && let Some(whose) = items.iter_mut().take(at + 2).find(|it| it.0 == "place" && it.1.ends_with("side"))
+        && let Some(whose) =
+            items.iter_mut().take(at + 2).find(|it| it.0 == "place" && it.1.ends_with("side"))
     {
         *whose = item(&format!("test last is in {}", whose.1.replace("side", "claims")));
     }
@@ -46,7 +52,9 @@ fn described(items: &[Item]) -> Option<Vec<Item>> {
             items.retain(|it| !is_theirs(it));
             items.push(item("if-inner"));
         }
-        (Some("opposite last" | "behind opposite last" | "facing last"), _) => items.retain(|it| !is_theirs(it)),
+        (Some("opposite last" | "behind opposite last" | "facing last"), _) => {
+            items.retain(|it| !is_theirs(it))
+        }
         (_, Some(row)) => {
             let whose = if items.iter().any(is_theirs) { "opponent's" } else { "own" };
             items.retain(|it| !is_theirs(it) && *it != item("place own side"));
@@ -70,7 +78,10 @@ pub(super) fn test(traits: &[Item]) -> Option<String> {
         }
     }
     tests.dedup();
-    if tests.iter().any(|it| it.starts_with("@ is in") && it.contains("own ") && it.contains(" row")) {
+    if tests
+        .iter()
+        .any(|it| it.starts_with("@ is in") && it.contains("own ") && it.contains(" row"))
+    {
         tests.retain(|it| it != "@ is in own side");
     }
     Some(tests.join(" and "))

@@ -27,10 +27,16 @@ pub(super) fn items(cover: &[Stretch]) -> Option<Vec<Item>> {
 fn found(tokens: &[Token], setting: &Setting) -> Option<Found> {
     let mut best: Option<(u32, Found)> = None;
     for (strain, cover) in covers(tokens) {
-        if cover.iter().any(|it| it.meaning.is_none()) || best.as_ref().is_some_and(|it| it.0 <= strain) {
+        if cover.iter().any(|it| it.meaning.is_none())
+            || best.as_ref().is_some_and(|it| it.0 <= strain)
+        {
             break;
         }
-        let Some(sense) = items(&cover).and_then(|it| compose(&it, setting)).filter(Sense::states_rule) else { continue };
+        let Some(sense) =
+            items(&cover).and_then(|it| compose(&it, setting)).filter(Sense::states_rule)
+        else {
+            continue;
+        };
         let strain = strain + if sense.statements.iter().any(|it| it.leans) { LEANING } else { 0 };
         if best.as_ref().is_none_or(|it| strain < it.0) {
             best = Some((strain, Found { tokens: tokens.to_vec(), cover, sense }));
@@ -41,8 +47,7 @@ fn found(tokens: &[Token], setting: &Setting) -> Option<Found> {
 
 /// Failing the words as they stand, what is in brackets is tried at the end.
 pub(super) fn plainest(tokens: &[Token], setting: &Setting) -> Option<Found> {
-    found(tokens, setting)
-        .or_else(|| found(&wording::brackets_last(tokens)?, setting))
+    found(tokens, setting).or_else(|| found(&wording::brackets_last(tokens)?, setting))
 }
 
 impl Found {
@@ -60,7 +65,8 @@ impl Found {
             let mut changed = self.tokens.clone();
             changed[at] = opposite;
             let cuts = |it: &Found| it.cover.iter().map(|it| it.tokens.end).collect::<Vec<_>>();
-            found(&changed, setting).is_some_and(|it| it.sense == self.sense && cuts(&it) == cuts(self))
+            found(&changed, setting)
+                .is_some_and(|it| it.sense == self.sense && cuts(&it) == cuts(self))
         };
         said.flat_map(|it| it.tokens.clone()).filter(is_idle).map(|at| &self.tokens[at])
     }

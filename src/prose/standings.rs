@@ -7,14 +7,17 @@ use super::composing::Composer;
 use super::statements::{Statement, Trigger, item, sure};
 
 pub(super) const EMPTY: &str = "own side is empty";
-pub(super) const UNFED: &str = "opponent's side is empty and own side is not empty and mover is stuck";
+pub(super) const UNFED: &str =
+    "opponent's side is empty and own side is not empty and mover is stuck";
 const ONLY_SINGLES: &str = "every pit in own side holds at most 1 and own side is not empty";
 const GONE: &str = "(own side and own reserve) is empty";
 
 impl Composer<'_> {
     fn state(&mut self, trigger: Trigger, text: &str) -> Option<()> {
         // "Cannot move because their row is empty" gives the narrower of the two.
-        if self.now.condition("state") == Some("mover is stuck") && [EMPTY, ONLY_SINGLES].contains(&text) {
+        if self.now.condition("state") == Some("mover is stuck")
+            && [EMPTY, ONLY_SINGLES].contains(&text)
+        {
             self.now.conditions.clear();
             return self.add("state", text.into());
         }
@@ -39,13 +42,19 @@ impl Composer<'_> {
         }
         let is_personal = !["state", "level", "circling"].contains(&key);
         if is_personal {
-            sure(["none", "he", "player", "opponent", "either", "first", "each", "nobody"].contains(&&*doer))?;
+            sure(
+                ["none", "he", "player", "opponent", "either", "first", "each", "nobody"]
+                    .contains(&&*doer),
+            )?;
             self.now.is_swapped = doer == "opponent";
-            self.now.subject = Some(if self.now.is_swapped && !is_whose { "opponent" } else { "player" });
+            self.now.subject =
+                Some(if self.now.is_swapped && !is_whose { "opponent" } else { "player" });
         }
         // In "when nobody can move, the player with most wins", play first ends.
         let is_over = self.now.condition("state").is_some() && self.now.effects.is_empty();
-        if ["lead-in", "trail"].contains(&key) && (is_over || self.now.has("sweep") || self.now.has("unswept")) {
+        if ["lead-in", "trail"].contains(&key)
+            && (is_over || self.now.has("sweep") || self.now.has("unswept"))
+        {
             self.now.effects.extend(is_over.then(|| item("ends")));
             self.finish()?;
             return self.standing(key, rest);
@@ -60,16 +69,24 @@ impl Composer<'_> {
                 self.state(Trigger::Mover, "mover is stuck and opponent is stuck")
             }
             ("plight", "empty" | "bare", "each") => self.state(Trigger::Mover, "board is empty"),
-            ("plight", "singles", "each") => self.state(Trigger::Mover, "every pit in board holds at most 1"),
+            ("plight", "singles", "each") => {
+                self.state(Trigger::Mover, "every pit in board holds at most 1")
+            }
             (_, _, "nobody") if is_personal => None,
             ("plight", _, "each") | ("able", ..) => None,
             ("plight", "stuck", _) => self.state(Trigger::Mover, "mover is stuck"),
+            ("plight", "blocked", _) => {
+                self.state(Trigger::Mover, "own side is not empty and mover is stuck")
+            }
             ("plight", "singles", _) => self.state(Trigger::Mover, ONLY_SINGLES),
             ("plight", "empty" | "bare" | "cleared", _) => {
                 self.now.is_unplaced = rest == "bare";
                 let is_either = doer == "either" || rest == "cleared";
                 let trigger = if is_either { Trigger::Either } else { Trigger::Someone };
-                self.state(if is_on_turn && rest != "cleared" { Trigger::Mover } else { trigger }, EMPTY)
+                self.state(
+                    if is_on_turn && rest != "cleared" { Trigger::Mover } else { trigger },
+                    EMPTY,
+                )
             }
             ("plight", "inner", _) => self.state(Trigger::Either, "own inner row is empty"),
             ("plight", "gone", _) => self.state(Trigger::Either, GONE),
@@ -81,9 +98,18 @@ impl Composer<'_> {
             ("takes-all", ..) => self.trigger(Trigger::GrandSlam),
             ("state", ..) => self.state(Trigger::Mover, rest),
             ("level", "", _) => self.state(Trigger::Level, "own score is opponent's score"),
-            ("level", ..) => self.state(Trigger::Level, &format!("own score is opponent's score and own score is {rest}")),
-            ("lead-in", ..) => self.state(Trigger::Count, &format!("{} is more than {}", won("own"), won("opponent's"))),
-            ("trail", ..) => self.state(Trigger::Count, &format!("{} is fewer than {}", won("own"), won("opponent's"))),
+            ("level", ..) => self.state(
+                Trigger::Level,
+                &format!("own score is opponent's score and own score is {rest}"),
+            ),
+            ("lead-in", ..) => self.state(
+                Trigger::Count,
+                &format!("{} is more than {}", won("own"), won("opponent's")),
+            ),
+            ("trail", ..) => self.state(
+                Trigger::Count,
+                &format!("{} is fewer than {}", won("own"), won("opponent's")),
+            ),
             ("circling", "", _) => self.trigger(Trigger::Circling),
             ("circling", ..) => {
                 self.trigger(Trigger::Circling)?;
@@ -103,8 +129,10 @@ impl Composer<'_> {
                 sure(feeding.is_some() || rest == "to feed")?;
                 // The one who was to feed is the other of the two, whatever the starved one was called.
                 if ["none", "he"].contains(&&*doer) {
-                    self.now.is_swapped = feeding.is_some_and(|it| !it.is_swapped && it.subject.is_some());
-                    self.now.subject = Some(if self.now.is_swapped { "opponent" } else { "player" });
+                    self.now.is_swapped =
+                        feeding.is_some_and(|it| !it.is_swapped && it.subject.is_some());
+                    self.now.subject =
+                        Some(if self.now.is_swapped { "opponent" } else { "player" });
                 }
                 self.state(Trigger::Mover, UNFED)
             }
@@ -120,7 +148,9 @@ fn other(name: &str) -> &'static str {
 impl Statement {
     /// Makes "takes all the opponent's seeds" a win, if that is what it leads to.
     pub(super) fn settle_slam(&mut self) {
-        if self.trigger == Trigger::GrandSlam && (self.has("wins") || self.has("loses") || self.has("ends")) {
+        if self.trigger == Trigger::GrandSlam
+            && (self.has("wins") || self.has("loses") || self.has("ends"))
+        {
             (self.trigger, self.is_swapped) = (Trigger::Either, !self.is_swapped);
             let text = format!("{GONE} and opponent's side is not empty");
             self.conditions.push(super::statements::Condition { topic: "state".into(), text });
@@ -130,7 +160,8 @@ impl Statement {
     /// Puts `player` or `opponent`, or `each`, `latest` or `starter`, for whoever does each effect.
     pub(super) fn settle_roles(&mut self) -> Option<()> {
         let mover = if self.is_swapped { "opponent" } else { "player" };
-        let (is_unfed, is_empty) = (self.condition("state") == Some(UNFED), self.condition("state") == Some(EMPTY));
+        let (is_unfed, is_empty) =
+            (self.condition("state") == Some(UNFED), self.condition("state") == Some(EMPTY));
         let starved = if is_unfed { other(mover) } else { mover };
         // After "if the opponent…", "he" may be either.
         let same = self.subject.filter(|it| *it == "player" || self.is_described || is_unfed);
@@ -157,12 +188,17 @@ impl Statement {
                 ("feeds", ..) if self.trigger == Trigger::GrandSlam => "feeds".into(),
                 ("feeds", "none" | "he", _) => "feeds".into(),
                 ("feeds", ..) => (name(doer)? != starved).then(|| "feeds".into())?,
-                ("sweep", "owner", "any" | "all" | "own") | ("sweep", "each", "any" | "own" | "yours") => "sweep each own".into(),
+                ("sweep", "owner", "any" | "all" | "own")
+                | ("sweep", "each", "any" | "own" | "yours") => "sweep each own".into(),
                 ("sweep", "none", "own" | "yours") if !is_unfed => "sweep each own".into(),
                 ("sweep", "owner" | "none", "theirs") if !is_unfed => "sweep opponent own".into(),
                 ("sweep", "each" | "owner" | "claimer", "claims") => "sweep each claims".into(),
                 ("sweep", "latest", "any" | "all") => "sweep latest all".into(),
                 ("sweep", "starter" | "first", "any" | "all") => "sweep starter all".into(),
+                // Only the one who could not feed has seeds of their own.
+                ("sweep", "player" | "he", "own") if is_unfed => {
+                    format!("sweep {} own", other(starved))
+                }
                 ("sweep", "none", _) if !self.is_described && !is_unfed => return None,
                 ("sweep", _, "any") => format!("sweep {} all", name(doer)?),
                 ("sweep", ..) => format!("sweep {} {area}", name(doer)?),

@@ -136,8 +136,12 @@ impl Statement {
                 .any(|own| own.topic == it.topic || is_count(&own.topic) && is_count(&it.topic))
         };
         // A seed that falls elsewhere leaves the pits around it out of account.
-        let is_moved = self.condition("place").is_some_and(|it| earlier.condition("place").is_some_and(|was| was != it));
-        let is_kept = |it: &&Condition| !is_said(it) && it.topic != "capturing" && !(is_moved && it.topic.contains("last"));
+        let is_moved = self
+            .condition("place")
+            .is_some_and(|it| earlier.condition("place").is_some_and(|was| was != it));
+        let is_kept = |it: &&Condition| {
+            !is_said(it) && it.topic != "capturing" && !(is_moved && it.topic.contains("last"))
+        };
         let kept: Vec<_> = earlier.conditions.iter().filter(is_kept).cloned().collect();
         self.inherited = kept.len();
         if self.conditions.is_empty() && self.unless.is_empty() {

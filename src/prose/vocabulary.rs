@@ -22,15 +22,19 @@ pub(super) static CLASSES: LazyLock<FxHashMap<String, Vec<&str>>> = LazyLock::ne
         }
         for entry in entries {
             let included = |name| members.get(name).expect("an earlier class").iter();
-            let words: Vec<(String, &str)> = match (entry.strip_prefix('@'), entry.strip_suffix('*')) {
-                (Some(name), None) => included(name).map(|it| (it.clone(), "")).collect(),
-                (Some(_), Some(name)) => included(&name[1..]).map(|it| (with_s(it), "")).collect(),
-                _ if is_inflected => inflected(entry),
-                _ => vec![(entry.into(), "")],
-            };
+            let words: Vec<(String, &str)> =
+                match (entry.strip_prefix('@'), entry.strip_suffix('*')) {
+                    (Some(name), None) => included(name).map(|it| (it.clone(), "")).collect(),
+                    (Some(_), Some(name)) => {
+                        included(&name[1..]).map(|it| (with_s(it), "")).collect()
+                    }
+                    _ if is_inflected => inflected(entry),
+                    _ => vec![(entry.into(), "")],
+                };
             for (word, form) in words {
                 let known = classes.entry(word.clone()).or_default();
-                let new = [class, form].into_iter().filter(|it| !it.is_empty() && !known.contains(it));
+                let new =
+                    [class, form].into_iter().filter(|it| !it.is_empty() && !known.contains(it));
                 known.extend(new.collect::<Vec<_>>());
                 members.entry(class).or_default().push(word);
             }

@@ -38,7 +38,9 @@ fn reworded(kind: &'static str, tokens: &[Token]) -> Vec<Token> {
                 words[0].classes.retain(|it| !forms.contains(it));
                 words[0].classes.extend(forms.into_iter().filter(|it| first.is(it)));
                 let last = words.len() - 1;
-                words[last].classes.extend(rest[length - 1].is("possessive").then_some("possessive"));
+                words[last]
+                    .classes
+                    .extend(rest[length - 1].is("possessive").then_some("possessive"));
             }
             is_paused |= first.is_after_pause;
             if let Some(word) = words.first_mut() {
@@ -80,7 +82,8 @@ pub(super) fn plain(tokens: &[Token]) -> Vec<Token> {
     let tokens = &tokens[start..];
     // "Unlike in other games," and "I was told that" say nothing of the rule.
     let lead = tokens.chunk_by(|_, next| !next.is_after_pause).next().unwrap_or_default();
-    let skipped = phrases::longest("<preamble>", lead).map(|it| it.0).filter(|&it| it == lead.len());
+    let skipped =
+        phrases::longest("<preamble>", lead).map(|it| it.0).filter(|&it| it == lead.len());
     let skipped = skipped.or(phrases::longest("<hearsay>", tokens).map(|it| it.0));
     settled(reworded("<idiom>", &tokens[skipped.filter(|&it| it < tokens.len()).unwrap_or(0)..]))
 }
@@ -138,24 +141,43 @@ impl Glossary {
     pub(super) fn infer(&mut self, sentences: &[&[Token]]) {
         let mut uses = BTreeMap::<&str, Uses>::new();
         for tokens in sentences {
-            let is_placing = tokens.iter().any(|it| it.is_any(&["large", "end", "left", "right", "each"]));
-            for (at, token) in tokens.iter().enumerate().filter(|it| it.1.is_any(&["foreign", "pit", "store-name"])) {
+            let is_placing =
+                tokens.iter().any(|it| it.is_any(&["large", "end", "left", "right", "each"]));
+            for (at, token) in tokens
+                .iter()
+                .enumerate()
+                .filter(|it| it.1.is_any(&["foreign", "pit", "store-name"]))
+            {
                 let known = uses.entry(stem(&token.word)).or_default();
                 known.times += 1;
                 known.is_pit |= token.is("pit");
                 known.is_placed |= is_placing;
-                let mut masked = tokens[at.saturating_sub(TELL_REACH)..tokens.len().min(at + TELL_REACH)].to_vec();
+                let mut masked = tokens
+                    [at.saturating_sub(TELL_REACH)..tokens.len().min(at + TELL_REACH)]
+                    .to_vec();
                 let at = at.min(TELL_REACH);
                 masked[at] = Token::new("_word", 0..0);
-                let tell = |start| phrases::longest("<tell>", &masked[start..]).filter(|it| start + it.0 > at);
+                let tell = |start| {
+                    phrases::longest("<tell>", &masked[start..]).filter(|it| start + it.0 > at)
+                };
                 let is_plural = token.word.ends_with('s');
-                known.told.extend((0..=at).filter_map(tell).map(|it| it.1).filter(|it| !is_plural || **it != *"store"));
+                known.told.extend(
+                    (0..=at)
+                        .filter_map(tell)
+                        .map(|it| it.1)
+                        .filter(|it| !is_plural || **it != *"store"),
+                );
             }
         }
-        let usual = uses.values().filter(|it| it.told.iter().any(|it| **it == *"pit")).map(|it| it.times).max();
+        let usual = uses
+            .values()
+            .filter(|it| it.told.iter().any(|it| **it == *"pit"))
+            .map(|it| it.times)
+            .max();
         for (name, it) in uses {
             let is_told = |thing: &&str| it.told.iter().any(|it| **it == **thing);
-            let meant = match ["claimed", "seed", "side", "pit", "store"].into_iter().find(is_told) {
+            let meant = match ["claimed", "seed", "side", "pit", "store"].into_iter().find(is_told)
+            {
                 // "Your bowl" is a store only where the pits are called something else.
                 Some("store") => (it.is_placed && usual.is_some()).then_some("store"),
                 meant => meant.filter(|_| !it.is_pit),
@@ -179,7 +201,9 @@ impl Glossary {
                     token.classes = vec!["pit", "a-pit", "alias"];
                 }
                 Some(meant) => {
-                    token.classes.retain(|it| !["pit", "pits", "a-pit", "foreign", "name", "store-name"].contains(it));
+                    token.classes.retain(|it| {
+                        !["pit", "pits", "a-pit", "foreign", "name", "store-name"].contains(it)
+                    });
                     token.classes.extend([*meant, "alias", "is-noun"]);
                     // Such a name often has no plural.
                     let is_plural = token.word.ends_with('s');
