@@ -1,6 +1,6 @@
 //! Writes what sentences say as claims, each in the light of the whole description.
 
-use super::demands::Counted;
+use super::guards::Counted;
 use super::parsing::Parsed;
 use super::statements::{Statement, Trigger, sure};
 use crate::text::words::quote;

@@ -2,7 +2,7 @@
 //! is a relay, and "takes" is a capture unless the seeds are sown.
 
 use super::clauses::CONDITIONS;
-use super::composing::Setting;
+use super::setting::Setting;
 use super::statements::{Item, item, sure};
 
 const JOINTS: [&str; 8] = ["if", "stop", "until", "unless", "otherwise", "case", "or", "even"];
@@ -183,7 +183,7 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
                 // One pit in particular is a rule for every move only if the sentence says so.
                 let is_particular = test.contains("pit") || test.contains(" row");
                 // "Play begins with…" may be said of the first move only.
-                sure(!test.contains("holds") || !setting.is_starting)?;
+                sure(!test.contains("holds") || !setting.is_starting())?;
                 sure(!test.contains("holds") || test.contains("least") || test.contains("more"))?;
                 let is_large =
                     test.contains("holds") && super::numbers(test).iter().any(|&it| it > 3);

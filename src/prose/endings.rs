@@ -1,7 +1,7 @@
 //! What a statement about the end of play demands of a ruleset.
 
 use super::claiming::{Line, SHARE, UNDECIDED, Writer};
-use super::demands::{Counted, not, tests};
+use super::guards::{Counted, not, tests};
 use super::standings::{EMPTY, UNFED};
 use super::statements::{Item, Statement, Trigger, item, sure};
 

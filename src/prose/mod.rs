@@ -2,24 +2,32 @@
 //!
 //! Its vocabulary and its phrases are data, in `grammar/`. It knows nothing of any ruleset.
 
+mod captures;
 mod choices;
 mod claiming;
 mod clauses;
+mod completing;
 mod composing;
 mod conditions;
 mod deeds;
 mod demands;
+mod duties;
 mod effects;
 mod endings;
+mod guards;
 mod hedges;
 mod lexicon;
+mod loot;
+mod moods;
 mod notation;
 mod parsing;
 mod passing;
 mod phrases;
 mod pits;
+mod plausibility;
 mod senses;
 mod sentences;
+mod setting;
 mod standings;
 mod statements;
 mod vocabulary;

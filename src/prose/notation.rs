@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const PHRASES: [&str; 13] = [
+const PHRASES: [&str; 14] = [
+    include_str!("../../grammar/phrases/bonds.txt"),
     include_str!("../../grammar/phrases/chains.txt"),
     include_str!("../../grammar/phrases/clauses.txt"),
     include_str!("../../grammar/phrases/effects.txt"),
@@ -206,6 +207,9 @@ fn choice(
 mod tests {
     use super::{Form, KINDS, NUMBERS, Pattern};
 
+    /// Kinds that only test for some words, and mean nothing by them.
+    const TESTS: [&str; 4] = ["<tell>", "<bond>", "<clause-bond>", "<any-word>"];
+
     fn parts(form: &Form) -> Vec<(&'static str, usize)> {
         let kind =
             |it: &Pattern| if let Pattern::Kind(it, at) = it { Some((*it, *at)) } else { None };
@@ -230,7 +234,7 @@ mod tests {
     #[test]
     fn no_form_drops_a_meaning() {
         let mut dropped = Vec::new();
-        for (kind, forms) in KINDS.iter().filter(|it| *it.0 != "<tell>") {
+        for (kind, forms) in KINDS.iter().filter(|it| !TESTS.contains(it.0)) {
             // A rewording to `=` keeps all its words.
             for form in forms.iter().filter(|it| !["aside", "="].contains(&it.meaning)) {
                 let lost =

@@ -1,18 +1,17 @@
 //! Reads each sentence in the light of those around it.
 
-use super::composing::{Setting, compose};
+use super::composing::compose;
 use super::lexicon::{self, Token};
 use super::phrases::Stretch;
 use super::senses::{self, items};
 use super::sentences::Sentence;
-use super::statements::{Sense, Statement, Trigger, item};
+use super::setting::Setting;
+use super::statements::{Sense, Trigger, item};
 use super::wording::{self, Glossary};
 use crate::limits;
 
 /// A capitalised line of at most this many words, with no full stop, is a heading or a label.
 const HEADING_WORDS: usize = 5;
-/// How many sentences back "the capture" or "if that is impossible" may reach.
-const LOOK_BACK: usize = 4;
 
 /// One sentence, as far as it was understood.
 #[derive(Default)]
@@ -28,7 +27,7 @@ pub(super) struct Parsed {
     /// It, or a sentence before it, speaks of a later round.
     pub(super) is_later_round: bool,
     /// It only points to the pit that the next sentence speaks of: `last`, `next` or `previous`.
-    points_to: Option<String>,
+    pub(super) points_to: Option<String>,
     /// The condition for the part of the opening that it speaks of.
     pub(super) opening: Option<&'static str>,
 }
@@ -92,50 +91,14 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
     let shows_claims = |it: &Token| it.is_any(&["claimed", "mark", "uncaptured", "ownership"]);
     let has_claims = words.iter().any(|it| it.1.iter().any(shows_claims));
 
-    let any_landing = Statement { trigger: Trigger::Landing, ..Statement::default() };
     let (mut all, mut is_among_variants) = (Vec::<Parsed>::new(), false);
     for (at, (sentence, (written, plain))) in sentences.iter().zip(words).enumerate() {
         let same_section =
             sentences[..at].iter().rev().take_while(|it| it.section == sentence.section);
         let section = &all[at - same_section.count()..];
         let before = section.iter().rfind(|it| !it.is_background);
-        let said = before.filter(|it| it.is_read()).and_then(|it| it.sense.statements.last());
-        let pointed = section.last().and_then(|it| it.points_to.as_deref());
-        let is_announced = pointed.is_some_and(|it| it != "previous");
-        let latest = |effect, topic| {
-            let clear = section
-                .iter()
-                .rev()
-                .take(LOOK_BACK)
-                .take_while(|it| it.is_read() || !it.mentions(topic));
-            clear.flat_map(|it| it.sense.statements.iter().rev()).find(|it| it.has(effect))
-        };
-        let setting = Setting {
-            earlier: if is_announced { Some(&any_landing) } else { said },
-            is_adrift: before.is_some_and(|it| !it.is_read() && it.mentions("about-landing")),
-            written: &written,
-            has_claims,
-            is_starting: plain.windows(3).any(|it| {
-                it[0].is_any(&["'play", "game"]) && it[1].is("begin") && it[2].is("with")
-            }),
-            is_of_rounds: section
-                .iter()
-                .rev()
-                .take(LOOK_BACK)
-                .any(|it| it.is_later_round || it.mentions("about-ending"))
-                || written.iter().any(|it| it.is("about-rounds")),
-            capture: latest("capture", "about-capture"),
-            feeding: latest("feeds", "about-ending"),
-            is_chosen: before.is_some_and(|it| {
-                it.is_read()
-                    && (it.mentions("choose") || it.sense.said("moves").is_some())
-                    && it.sense.statements.is_empty()
-            }),
-            has_begun: section
-                .iter()
-                .any(|it| it.sense.said("start").is_some() || it.mentions("sow")),
-        };
-        let tokens = wording::pointed(plain, pointed);
+        let setting = Setting { has_claims, ..Setting::after(section, &written) };
+        let tokens = wording::pointed(plain, section.last().and_then(|it| it.points_to.as_deref()));
         let mut parsed = Parsed { tokens, written: written.clone(), ..Parsed::default() };
         parsed.read(&sentence.text, &setting);
         if is_heading(&sentence.text, &parsed.written) {

@@ -88,51 +88,30 @@ fn pruned(mut all: Vec<Progress>) -> Vec<Progress> {
 struct Chart<'a> {
     tokens: &'a [Token],
     found: FxHashMap<(&'static str, usize), Rc<[Phrase]>>,
+    bonds: Vec<bool>,
 }
 
 impl Chart<'_> {
-    /// Whether one phrase may end, and another begin, before this token. "Four | seeds" may not.
-    fn may_part(&self, at: usize) -> bool {
-        let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else {
-            return true;
-        };
-        let leads = before.number.is_some() || before.is_any(&["leads-noun", "possessive"]);
-        let is_torn = leads && after.is("is-noun") && !after.is_any(&["ed", "ing"])
-            || before.is("whose-noun") && after.is("leads-noun")
-            || before.is_any(&["whose-noun", "next", "previous"]) && after.is("empty");
-        // Nor may "a pit | on your side".
-        let place =
-            self.tokens.get(at + 1..at + 3).filter(|_| before.is("pit") && after.is("at-rest"));
-        let is_placed = place.is_some_and(|it| {
-            it[0].is_any(&["own", "opponent", "possessive"]) && it[1].is_any(&["side", "row"])
-        });
-        after.is_after_pause || !is_torn && !is_placed
+    fn new(tokens: &[Token]) -> Chart<'_> {
+        Chart { tokens, found: FxHashMap::default(), bonds: Vec::new() }
     }
 
-    /// Whether a clause may end here. A verb keeps its object, and a pit what it is "with".
-    fn may_cut(&self, at: usize) -> bool {
-        let Some([before, after]) = self.tokens.get(at.saturating_sub(1)..at + 1) else {
-            return true;
+    /// For each token, whether a phrase of this kind binds it to the one before.
+    fn bound_by(&mut self, kind: &'static str) -> Vec<bool> {
+        let tokens = self.tokens;
+        let is_bound = |at: usize| {
+            let pause =
+                (at..tokens.len()).find(|&it| tokens[it].is_after_pause).unwrap_or(tokens.len());
+            let found = self.kind(kind, at - 1);
+            let longest = found.iter().filter(|it| it.end <= pause).rev().max_by_key(|it| it.end);
+            longest.is_some_and(|it| &*it.meaning == "bound")
         };
-        // "Six pits | with four seeds in each" are two facts.
-        let is_counted = |rest: &[Token]| {
-            rest.first().is_some_and(|it| it.number.is_some())
-                && !rest.iter().take(4).any(|it| it.is_any(&["each", "apiece", "per", "store"]))
-        };
-        let is_object = after.number.is_some() || after.is_any(&["opponent", "seed"]);
-        let is_torn = before.is("takes-object") && !before.is("ed") && is_object
-            || before.is("rows")
-                && after.is("of")
-                && self.tokens.get(at + 1).is_some_and(|it| it.number.is_some())
-            || before.is("capture")
-                && !before.is("ed")
-                && (after.is("continue") || after.is("end") && after.is("plain"))
-            || before.is("possessive") && after.is("first")
-            || before.is_any(&["seeds", "pits"])
-                && after.word == "each"
-                && self.tokens.get(at + 1).is_none_or(|it| it.is_after_pause)
-            || before.is("pit") && after.is("with") && is_counted(&self.tokens[at + 1..]);
-        self.may_part(at) && (after.is_after_pause || !is_torn)
+        std::iter::once(false).chain((1..=tokens.len()).map(is_bound)).collect()
+    }
+
+    /// Whether one phrase may end, and another begin, before this token.
+    fn may_part(&self, at: usize) -> bool {
+        self.bonds.get(at) != Some(&true)
     }
 
     fn kind(&mut self, kind: &'static str, start: usize) -> Rc<[Phrase]> {
@@ -290,7 +269,7 @@ fn filled(meaning: &str, parts: &[(usize, Rc<str>)]) -> String {
 
 /// The longest phrase of a kind that the tokens begin with: its length and its meaning.
 pub(super) fn longest(kind: &'static str, tokens: &[Token]) -> Option<(usize, Rc<str>)> {
-    let phrases = Chart { tokens, found: FxHashMap::default() }.kind(kind, 0);
+    let phrases = Chart::new(tokens).kind(kind, 0);
     phrases.iter().rev().max_by_key(|it| it.end).map(|it| (it.end, it.meaning.clone()))
 }
 
@@ -304,7 +283,8 @@ pub(super) struct Stretch {
 /// The best covers first: those that leave out the fewest tokens, then the least strained.
 /// Only clauses whose meanings `may_stand` are used.
 pub(super) fn covers(tokens: &[Token], may_stand: fn(&str) -> bool) -> Vec<(u32, Vec<Stretch>)> {
-    let mut chart = Chart { tokens, found: FxHashMap::default() };
+    let mut chart = Chart::new(tokens);
+    chart.bonds = chart.bound_by("<bond>");
     let mut all: Vec<_> =
         TOPICS.into_iter().flat_map(|it| covers_by(it, &mut chart, may_stand)).collect();
     all.sort_by_key(|it| it.0);
@@ -316,7 +296,7 @@ fn covers_by(
     chart: &mut Chart,
     may_stand: fn(&str) -> bool,
 ) -> Vec<((usize, u32), Vec<Stretch>)> {
-    let tokens = chart.tokens;
+    let (tokens, clause_bonds) = (chart.tokens, chart.bound_by("<clause-bond>"));
     // For each start, covers of the rest: the tokens left out, the strain, the first stretch, and
     // which cover follows that. Covers that mean the same have the same number.
     type Cover = ((usize, u32), Stretch, usize, usize);
@@ -326,11 +306,11 @@ fn covers_by(
     for start in (0..tokens.len()).rev() {
         let mut firsts = Vec::new();
         for (kind, strain) in [(topic, CLAUSE), ("<glue>", 2 * GLUE), ("<joint>", GLUE)] {
-            for it in chart
-                .kind(kind, start)
-                .iter()
-                .filter(|it| chart.may_cut(it.end) && (kind != topic || may_stand(&it.meaning)))
-            {
+            for it in chart.kind(kind, start).iter().filter(|it| {
+                chart.may_part(it.end)
+                    && !clause_bonds[it.end]
+                    && (kind != topic || may_stand(&it.meaning))
+            }) {
                 let pauses =
                     tokens[start + 1..it.end].iter().filter(|it| it.is_after_pause).count();
                 let strain = strain + it.strain + PAUSE * pauses as u32;

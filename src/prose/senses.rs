@@ -1,8 +1,9 @@
 //! Finds the plainest way to take a sentence, and makes sure that every word that matters mattered.
 
-use super::composing::{Setting, compose};
+use super::composing::compose;
 use super::lexicon::Token;
 use super::phrases::{self, Stretch};
+use super::setting::Setting;
 use super::statements::{Item, Sense};
 use super::{clauses, wording};
 
@@ -37,7 +38,9 @@ fn found(tokens: &[Token], setting: &Setting) -> Option<Found> {
         else {
             continue;
         };
-        let strain = strain + if sense.statements.iter().any(|it| it.leans) { LEANING } else { 0 };
+        // A sentence that begins with "they" or "these" is expected to lean.
+        let is_unexpected = !tokens[0].is("it") && sense.statements.iter().any(|it| it.leans);
+        let strain = strain + if is_unexpected { LEANING } else { 0 };
         if best.as_ref().is_none_or(|it| strain < it.0) {
             best = Some((strain, Found { tokens: tokens.to_vec(), cover, sense }));
         }

@@ -130,7 +130,11 @@ impl Glossary {
             let is_renamed = meant == "store" && token.is("house") && !before.is("or");
             let other = tokens.get(at + 2).filter(|_| tokens[at + 1].is("or"));
             for name in [token].into_iter().chain(other) {
-                if name.is_any(&["foreign", "store-name"]) || is_renamed && name.is("house") {
+                let is_verb_too = before.is("call") && name.is("plain") && name.is("chat");
+                if name.is_any(&["foreign", "store-name"])
+                    || is_verb_too
+                    || is_renamed && name.is("house")
+                {
                     self.0.entry(stem(&name.word).into()).or_insert(meant);
                 }
             }

@@ -1,10 +1,12 @@
 //! Each kind of sentence that the reader knows, against a ruleset that obeys it and one that does not.
 
-use sowlang::{Verdict, verify};
+use sowlang::{Ruleset, Verdict, verify};
 
 use crate::support::{rules, sow_reading};
 
 const TWO: &str = "board 2 x 6\nstart 4 per pit\nsow anticlockwise\n";
+const STORES: &str =
+    "board 2 x 6, store on the right\nstart 4 per pit\nsow anticlockwise, into own store\n";
 const FOUR: &str = "board 4 x 6\nstart 2 per pit\nsow anticlockwise\n";
 const FOURS: &str = "rule fours: on landing if last holds 4\n  capture last\n";
 const CLAIMING: &str =
@@ -272,6 +274,13 @@ fn pits_with_names_of_their_own() {
             (made, CLAIMING, FOURS),
             (
                 &format!(
+                    "{made} If the opponent drops their last seed into it, the opponent takes that seed and one more."
+                ),
+                &raid(2),
+                &raid(1),
+            ),
+            (
+                &format!(
                     "{made} If the last seed falls in the opponent's kraal, two seeds are captured from it."
                 ),
                 &raid(2),
@@ -279,10 +288,8 @@ fn pits_with_names_of_their_own() {
             ),
         ],
     );
-    let stores =
-        "board 2 x 6, store on the right\nstart 4 per pit\nsow anticlockwise, into own store\n";
     let named = "Each large pit is called a lodge. Ending in your lodge earns you another turn.";
-    assert_tried(stores, &[(named, "use extra_turn", "")]);
+    assert_tried(STORES, &[(named, "use extra_turn", "")]);
 }
 
 #[test]
@@ -305,6 +312,11 @@ fn endings() {
                 "The game ends when fewer than nine beans remain on the board.",
                 "rule few: after moving if board holds fewer than 9\n  end game",
                 "",
+            ),
+            (
+                "Play ends when a row is empty, and the owner of that row loses.",
+                "rule bare: after moving for each player if own row is empty\n  mover loses",
+                "rule bare: after moving for each player if own row is empty\n  mover wins",
             ),
             ("The fuller store wins.", "", "rule upset: at game end\n  trailer wins"),
         ],
@@ -351,6 +363,102 @@ fn lots_are_told_from_choices() {
     let last = |text: &str| verify(&rules(text), prose).unwrap().sentences()[2].verdict();
     assert_eq!(last(&tuz), Verdict::Holds);
     assert_eq!(last(&tuz.replace(" by lot", "")), Verdict::Contradicted);
+}
+
+#[test]
+fn words_that_narrow_a_rule_are_tried_too() {
+    let (kalah, theirs) =
+        ("use extra_turn", &FOURS.replace("holds 4", "holds 4 and last is in opponent's row"));
+    assert_tried(
+        STORES,
+        &[
+            (
+                "You only get another turn when your last seed lands in your store.",
+                kalah,
+                &format!("{kalah}\n{FOURS}  move again"),
+            ),
+            (
+                "If the last seed lands in an empty pit, the turn ends, unless the pit is in your row.",
+                "rule again: on landing if last was empty and last is in own row\n  move again",
+                "",
+            ),
+        ],
+    );
+    let owner = "rule fours: on dropping if last holds 4 and hand is not empty\n  owner of last captures last\n";
+    let sole = "Whenever a pit reaches four seeds during sowing, its owner takes them. \
+                A four made with the last seed belongs to the sower only if it is in the opponent's row.";
+    assert_tried(TWO, &[(sole, &format!("{owner}{theirs}"), &format!("{owner}{FOURS}"))]);
+    let (count, need) = (format!("{TWO}{FOURS}use gather_own_side"), "You need 25 seeds to win.");
+    assert_eq!(verdict(&count, need), Verdict::Holds);
+    assert_eq!(verdict(&count, &need.replace("25", "28")), Verdict::Contradicted);
+}
+
+#[test]
+fn a_way_that_is_allowed_only_to_capture() {
+    let free = format!("board 2 x 6\nstart 4 per pit\nsow either way\n{FOURS}");
+    let bound =
+        format!("{free}rule back: on landing if direction is clockwise\n  require last holds 4");
+    assert_tried(
+        "",
+        &[("A clockwise move is allowed only if it leads to a capture.", &bound, &free)],
+    );
+}
+
+#[test]
+fn a_repetition_is_counted() {
+    let at = |times| {
+        format!(
+            "use passing, stuck_ends_game\nrule again: when a position occurs {times} times\n  end game"
+        )
+    };
+    let prose = "The game ends when the same position occurs for the third time.";
+    assert_tried(&format!("{TWO}{FOURS}"), &[(prose, &at(3), &at(2)), (prose, &at(3), &at(4))]);
+}
+
+/// Each is false of its game by a few words, which the reader once passed over or misplaced.
+#[test]
+fn a_small_falsehood_never_holds() {
+    let uril = [
+        "The board has two rows of six pits for each player.",
+        "Two players use a board of twelve holes in two rows each.",
+        "The game uses 48 counters each, four to a hole.",
+        "The game starts with forty-eight seeds, four in each pit and store.",
+        "Four seeds are placed in all twelve holes by each player.",
+        "You and your opponent have six pits between you.",
+        "Players sow anticlockwise from a pit on either side.",
+        "Sowing runs anticlockwise and always places a seed in the selected pit.",
+        "A player lifts the seeds from one of their pits and sows them anticlockwise until a capture is made.",
+        "A player must feed his opponent when his own row is empty.",
+        "If your opponent has no pieces, select a pit that will not give them any.",
+        "Whoever first sows twenty-five seeds is the winner.",
+        "You need 25 counters more than the other player to win.",
+        "The game stops as soon as the players have captured 25 counters together.",
+        "When the same position arises three times, play ends and neither side takes the seeds in its own row.",
+        "If the last seed makes two or three in an opponent's pit, they are captured, unless they are the last in his row.",
+        "If the last seed makes two or three in an opponent's pit, they are captured. \
+         If the pit before it is your opponent's and holds two or three seeds, you capture that instead.",
+    ];
+    let kalah = [
+        "Kalah is played on two rows of six holes, with one store for both players.",
+        "Each of the two players owns six holes and two stores.",
+        "Each side of the board has six holes, counting the store.",
+        "The 48 seeds are shared equally among the pits and stores.",
+        "Sowing includes the player's store and excludes the opponent's store and empty pits.",
+        "A last counter in his store gives them both another turn.",
+        "If the last seed lands in an occupied pit, the turn does not end.",
+        "If the last counter falls in her own empty pit across from an occupied one, the counters in both pits go to his store.",
+        "The game ends when one row is empty. Seeds left in a player's row are removed from the game.",
+        "The game ends when one row is empty. Each player then transfers the counters on the opposite side to his store.",
+    ];
+    let mut held = Vec::new();
+    for (game, all) in [("uril", &uril[..]), ("kalah", &kalah[..])] {
+        let game = Ruleset::load(game).unwrap();
+        let holds = |prose: &&&str| {
+            verify(&game, prose).unwrap().sentences().last().unwrap().verdict() == Verdict::Holds
+        };
+        held.extend(all.iter().filter(holds));
+    }
+    assert_eq!(held, Vec::<&&str>::new());
 }
 
 #[test]
