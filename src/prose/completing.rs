@@ -103,6 +103,9 @@ impl Composer<'_> {
                 && self.sense.said("scope").is_some();
         let is_capturing = is_of("capturing");
         if stands_alone {
+            // "From the outer row" may be where the seed falls, or where the seeds are taken.
+            let is_row = done.condition("place").is_some_and(|it| it.ends_with(" row"));
+            sure(!is_row || !self.setting.says(&["from"]) || self.setting.says(&["own"]))?;
             sure(self.sense.statements.iter().all(|it| it.trigger.is_in_move()))?;
             done.trigger = Trigger::Landing;
             if done.chain.is_some() && !is_capturing {

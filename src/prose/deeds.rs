@@ -129,12 +129,10 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
     let (ways, origins): (Vec<_>, Vec<_>) = (each("way").collect(), each("origin").collect());
     let is_setting_up = has(all, &["at-first", "refill", "setting"]) || !setting.has_begun;
     // A bare "put one in each" is a move only once the board is set up.
+    let is_filling =
+        is_setting_up && has(all, &["each"]) && !setting.says(&["sow"]) && !has(all, &["lap"]);
     let is_move = has(all, &["lift", "take", "choose", "turns", "moves", "way", "origin"])
-        || has(all, &["sow"])
-            && !(is_setting_up
-                && has(all, &["each"])
-                && !setting.says(&["sow"])
-                && !has(all, &["lap"]));
+        || has(all, &["sow"]) && !is_filling;
     // "Clockwise from these pits, and anticlockwise from those."
     let is_paired = !ways.is_empty()
         && ways.len() == origins.len()

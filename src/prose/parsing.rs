@@ -3,7 +3,7 @@
 use super::composing::compose;
 use super::lexicon::{self, Token};
 use super::phrases::Stretch;
-use super::senses::{self, items};
+use super::senses::{self, Cover, items};
 use super::sentences::Sentence;
 use super::setting::Setting;
 use super::statements::{Sense, Trigger, item};
@@ -179,19 +179,23 @@ fn lean_on_neighbours(all: &mut [Parsed], at: usize, text: &str) {
 impl Parsed {
     fn read(&mut self, text: &str, setting: &Setting) {
         let tokens = &self.tokens;
-        let covers: Vec<_> = senses::covers(tokens).into_iter().map(|it| it.1).collect();
-        let stretches = &covers[0];
+        let covers = senses::covers(tokens);
         // "Did it land in your store?" is a condition for the next sentence, not a rule.
         let is_question = text.ends_with('?');
-        if let Some(found) = senses::plainest(tokens, setting).filter(|_| !is_question) {
+        if let Some(found) = senses::plainest(tokens, &covers, setting).filter(|_| !is_question) {
             let idle = found.passed_over(setting);
             self.unread = idle.map(|it| text[it.range.clone()].into()).collect();
             if self.unread.is_empty() {
                 self.sense = found.sense;
             }
-            return;
+        } else {
+            self.find_gaps(text, &covers, setting);
         }
+    }
 
+    /// For a sentence that was not understood: whether it is background, or else which words are unread.
+    fn find_gaps(&mut self, text: &str, covers: &[Cover], setting: &Setting) {
+        let (tokens, stretches) = (&self.tokens, &covers[0].1);
         let asides = stretches.iter().filter(|it| it.meaning.as_deref() == Some("aside"));
         let span = |first: &Stretch, last: &Stretch| {
             tokens[first.tokens.start].range.start..tokens[last.tokens.end - 1].range.end
@@ -201,7 +205,7 @@ impl Parsed {
         let is_idle = |it: &Stretch| {
             matches!(it.meaning.as_deref(), Some("aside" | "setting" | "" | "and" | "or"))
         };
-        let is_all_aside = covers.iter().any(|it| !it.is_empty() && it.iter().all(is_idle));
+        let is_all_aside = covers.iter().any(|it| !it.1.is_empty() && it.1.iter().all(is_idle));
         let has_sign = self.written.iter().any(|it| it.is("sign") && !is_aside(it));
         let is_whole = stretches.iter().all(|it| it.meaning.is_some());
         if let [before @ .., (key, pit)] = &items(stretches).unwrap_or_default()[..]

@@ -16,7 +16,10 @@ pub(super) struct Found {
     pub(super) sense: Sense,
 }
 
-pub(super) fn covers(tokens: &[Token]) -> Vec<(u32, Vec<Stretch>)> {
+/// A way to cut a sentence, and how strained it is.
+pub(super) type Cover = (u32, Vec<Stretch>);
+
+pub(super) fn covers(tokens: &[Token]) -> Vec<Cover> {
     phrases::covers(tokens, clauses::may_stand)
 }
 
@@ -25,16 +28,16 @@ pub(super) fn items(cover: &[Stretch]) -> Option<Vec<Item>> {
     clauses::items(cover.iter().map_while(|it| it.meaning.as_deref()))
 }
 
-fn found(tokens: &[Token], setting: &Setting) -> Option<Found> {
+fn found(tokens: &[Token], covers: &[Cover], setting: &Setting) -> Option<Found> {
     let mut best: Option<(u32, Found)> = None;
-    for (strain, cover) in covers(tokens) {
+    for &(strain, ref cover) in covers {
         if cover.iter().any(|it| it.meaning.is_none())
             || best.as_ref().is_some_and(|it| it.0 <= strain)
         {
             break;
         }
         let Some(sense) =
-            items(&cover).and_then(|it| compose(&it, setting)).filter(Sense::states_rule)
+            items(cover).and_then(|it| compose(&it, setting)).filter(Sense::states_rule)
         else {
             continue;
         };
@@ -42,15 +45,18 @@ fn found(tokens: &[Token], setting: &Setting) -> Option<Found> {
         let is_unexpected = !tokens[0].is("it") && sense.statements.iter().any(|it| it.leans);
         let strain = strain + if is_unexpected { LEANING } else { 0 };
         if best.as_ref().is_none_or(|it| strain < it.0) {
-            best = Some((strain, Found { tokens: tokens.to_vec(), cover, sense }));
+            best = Some((strain, Found { tokens: tokens.to_vec(), cover: cover.clone(), sense }));
         }
     }
     best.map(|it| it.1)
 }
 
 /// Failing the words as they stand, what is in brackets is tried at the end.
-pub(super) fn plainest(tokens: &[Token], setting: &Setting) -> Option<Found> {
-    found(tokens, setting).or_else(|| found(&wording::brackets_last(tokens)?, setting))
+pub(super) fn plainest(tokens: &[Token], all: &[Cover], setting: &Setting) -> Option<Found> {
+    found(tokens, all, setting).or_else(|| {
+        let moved = wording::brackets_last(tokens)?;
+        found(&moved, &covers(&moved), setting)
+    })
 }
 
 impl Found {
@@ -59,16 +65,18 @@ impl Found {
     pub(super) fn passed_over(&self, setting: &Setting) -> impl Iterator<Item = &Token> {
         let said = self.cover.iter().filter(|it| it.meaning.as_deref() != Some("aside"));
         let names_opponent = self.tokens.iter().any(|it| it.is("opponent"));
+        // What is said of later rounds, or of a raid on a claimed pit, is claimed of each player.
+        let is_raid = |it: &Stretch| it.meaning.as_deref().is_some_and(|it| it.contains("raid; "));
+        let is_of_either = self.sense.said("refill").is_some() || self.cover.iter().any(is_raid);
         let is_idle = move |&at: &usize| {
             let Some(opposite) = self.tokens[at].opposite(names_opponent) else { return false };
-            // What is said of later rounds is claimed of each player.
-            if self.tokens[at].is("opponent") && self.sense.said("refill").is_some() {
+            if self.tokens[at].is("opponent") && is_of_either {
                 return false;
             }
             let mut changed = self.tokens.clone();
             changed[at] = opposite;
             let cuts = |it: &Found| it.cover.iter().map(|it| it.tokens.end).collect::<Vec<_>>();
-            found(&changed, setting)
+            found(&changed, &covers(&changed), setting)
                 .is_some_and(|it| it.sense == self.sense && cuts(&it) == cuts(self))
         };
         said.flat_map(|it| it.tokens.clone()).filter(is_idle).map(|at| &self.tokens[at])

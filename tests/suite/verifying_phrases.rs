@@ -315,8 +315,8 @@ fn endings() {
             ),
             (
                 "Play ends when a row is empty, and the owner of that row loses.",
-                "rule bare: after moving for each player if own row is empty\n  mover loses",
-                "rule bare: after moving for each player if own row is empty\n  mover wins",
+                "use no_seeds_loses",
+                "rule bare: between moves\n  for each player, if own side is empty, mover wins",
             ),
             ("The fuller store wins.", "", "rule upset: at game end\n  trailer wins"),
         ],
@@ -384,24 +384,21 @@ fn words_that_narrow_a_rule_are_tried_too() {
             ),
         ],
     );
-    let owner = "rule fours: on dropping if last holds 4 and hand is not empty\n  owner of last captures last\n";
+    let owner = "rule passing_fours: on dropping if last holds 4 and hand is not empty\n  owner of last captures last\n";
     let sole = "Whenever a pit reaches four seeds during sowing, its owner takes them. \
                 A four made with the last seed belongs to the sower only if it is in the opponent's row.";
     assert_tried(TWO, &[(sole, &format!("{owner}{theirs}"), &format!("{owner}{FOURS}"))]);
-    let (count, need) = (format!("{TWO}{FOURS}use gather_own_side"), "You need 25 seeds to win.");
+    let (count, need) = (format!("{TWO}{FOURS}use keep_own_side"), "You need 25 seeds to win.");
     assert_eq!(verdict(&count, need), Verdict::Holds);
     assert_eq!(verdict(&count, &need.replace("25", "28")), Verdict::Contradicted);
 }
 
 #[test]
 fn a_way_that_is_allowed_only_to_capture() {
-    let free = format!("board 2 x 6\nstart 4 per pit\nsow either way\n{FOURS}");
     let bound =
-        format!("{free}rule back: on landing if direction is clockwise\n  require last holds 4");
-    assert_tried(
-        "",
-        &[("A clockwise move is allowed only if it leads to a capture.", &bound, &free)],
-    );
+        format!("rule back: on landing if direction is clockwise\n  require last holds 4\n{FOURS}");
+    let prose = "A clockwise move is allowed only if it leads to a capture.";
+    assert_tried("board 2 x 6\nstart 4 per pit\nsow either way\n", &[(prose, &bound, FOURS)]);
 }
 
 #[test]
@@ -450,7 +447,7 @@ fn a_small_falsehood_never_holds() {
         "The game ends when one row is empty. Seeds left in a player's row are removed from the game.",
         "The game ends when one row is empty. Each player then transfers the counters on the opposite side to his store.",
     ];
-    let mut held = Vec::new();
+    let mut held: Vec<&str> = Vec::new();
     for (game, all) in [("uril", &uril[..]), ("kalah", &kalah[..])] {
         let game = Ruleset::load(game).unwrap();
         let holds = |prose: &&&str| {
@@ -458,7 +455,7 @@ fn a_small_falsehood_never_holds() {
         };
         held.extend(all.iter().filter(holds));
     }
-    assert_eq!(held, Vec::<&&str>::new());
+    assert!(held.is_empty(), "{held:#?}");
 }
 
 #[test]
