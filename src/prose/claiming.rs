@@ -10,6 +10,8 @@ pub(super) const HAS_STORES: &str = "on moving | | sometimes afterwards own stor
 pub(crate) const UNDECIDED: &str = "leader's score is at most (total seeds / 2)";
 /// The seeds to a pit, where the description gives no one number.
 pub(super) const SHARE: &str = "(total seeds / number of pits in board)";
+/// The least that "any pit" says: it need not be the first or the last of those with seeds.
+const AMID_OTHERS: &str = "sometimes every pit in (pit before origin and pit after origin) is in (own side where pit is not empty)";
 pub(super) const FIRST_ROUND: &str = "round number is 1";
 
 /// A property before it is hedged and written out.
@@ -297,6 +299,7 @@ impl Writer<'_> {
                 ];
                 vec![
                     Line::converse("on moving", &guard, "never set move"),
+                    Line::converse("on moving", &[], AMID_OTHERS),
                     Line::converse("on moving", &[], "sometimes origin holds 1"),
                 ]
             }
@@ -305,9 +308,7 @@ impl Writer<'_> {
                     && self.own.opening.is_none()
                     && sense.said("moves").is_some() =>
             {
-                let demands =
-                    ["unless set move", "sometimes origin is not nowhere"].map(Into::into).into();
-                vec![Line { demands, ..Line::converse("on moving", &[], "") }]
+                vec![Line::converse("on moving", &[], AMID_OTHERS)]
             }
             "listing" => {
                 sense.said("from-left")?;

@@ -209,6 +209,13 @@ fn gathered<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Clause>> 
             sure(
                 clause.is_plain_subject() || clause.who.as_ref() == Some(&agent) || agent == "he",
             )?;
+            // In "adds those on his side to the opponent's store" the side is the giver's.
+            if agent == "opponent" && clause.who.is_some() && clause.is_plain_subject() {
+                for own in clause.items.iter_mut().filter(|it| **it == item("loot rest own")) {
+                    sure(clause.who.as_deref() != Some("each"))?;
+                    *own = item("loot rest yours");
+                }
+            }
             clause.who = clause.who.filter(|_| agent == "he").or(Some(agent));
         }
         let is_apiece = clause.is_of_each() && !clause.is_plural;

@@ -61,7 +61,23 @@ impl Composer<'_> {
             done.is_only = done.trigger.is_in_move();
         }
         if done.trigger.is_in_move() {
+            // "If it makes three there" keeps to the place of the landing before.
+            let is_there = self.setting.says(&["there"])
+                && done.condition("holds").is_some()
+                && !self.setting.says_pair("there", &["be"]);
+            let place = self
+                .context()
+                .filter(|_| is_there && done.conditions.iter().all(|it| it.topic == "holds"));
+            done.conditions.extend(
+                place.and_then(|it| it.conditions.iter().find(|it| it.topic == "place").cloned()),
+            );
+            let is_alike = done.chain.as_ref().is_some_and(|it| it.counts == "same");
             settle_landing(&mut done)?;
+            // After "two or three", "the same number" may be either, or just that of the first pit.
+            let is_choice = done.chain.as_ref().is_some_and(|it| it.counts.contains(" or "));
+            sure(
+                !(is_alike && is_choice && self.setting.says_pair("same", &["number", "'count"])),
+            )?;
         } else {
             done.settle_leftovers()?;
             done.settle_roles()?;
@@ -98,6 +114,10 @@ impl Composer<'_> {
                 && is_of("place")
                 && (done.demands("never capture") || done.effects == [item("capture some")])
                 && context.is_none_or(|_| !done.is_described)
+            || done.is_described
+                && is_of("holds")
+                && done.effects == [item("do never capture")]
+                && self.sense.statements.is_empty()
             || !done.has_conditions()
                 && done.demands("never capture")
                 && self.sense.said("scope").is_some();

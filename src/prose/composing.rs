@@ -258,6 +258,14 @@ impl Composer<'_> {
                     .push(item(&format!("whom % is {than} than (beforehand opponent's score)")));
                 self.take(key, rest, ahead)?;
             }
+            // "…and takes them in the next round" says when, which no claim on a landing can.
+            "scope"
+                if rest == "round"
+                    && self.now.trigger.is_in_move()
+                    && !self.now.effects.is_empty() =>
+            {
+                return None;
+            }
             "refill" if self.now.trigger == Trigger::Circling => return None,
             "refill" if !["", "none", "player", "he", "each"].contains(&&*self.doer) => {
                 return None;

@@ -219,6 +219,10 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             {
                 return None;
             }
+            // Where a move begins is not where it goes.
+            ("confined", _) if setting.says(&["begin"]) && !has(all, &["begin", "sow"]) => {
+                return None;
+            }
             ("begin", pit) if is_move => done.push(beginning(pit)?),
             ("confined", _) if is_move && (has(part, &["sow"]) || origins.is_empty()) => {
                 done.push(item(CONFINED))

@@ -127,8 +127,14 @@ impl Writer<'_> {
             ("extra", number) => {
                 let others = "(opponent's side except facing last)";
                 let more = one_more(number);
+                let mut taken = line(format!("sometimes capture {number} of {others}"));
+                if self.own.mentions("must") {
+                    let full = format!("number of pits in ({others} where pit is not empty)");
+                    taken = line(format!("expect capture {number} of {others}"));
+                    taken.guards.push(format!("{full} is at least {number}"));
+                }
                 return vec![
-                    line(format!("sometimes capture {number} of {others}")),
+                    taken,
                     Line { is_converse: true, ..line(format!("never capture {more} of {others}")) },
                 ];
             }

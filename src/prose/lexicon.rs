@@ -69,6 +69,8 @@ impl Token {
             None if self.word == "_other" || names_opponent && self.is("third-person") => {
                 return None;
             }
+            // "Two opponents" are the players.
+            None if self.word == "opponents" && !self.is("possessive") => return None,
             None if self.is("opponent") && !self.is("possessive") => "player".into(),
             None if undenied.is_some() => undenied?.1.into(),
             None => pairs.into_iter().find(|it| self.is(it.0))?.1.into(),
@@ -223,8 +225,13 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
         tokens.iter_mut().filter(|it| it.is(other)).for_each(Token::make_opponent);
     }
     // "I" is the mover, unless somebody else is.
+    let has = |classes| tokens.iter().any(|it| it.is_any(classes));
     let is_onlooker =
-        tokens.iter().any(|it| it.is_any(&["second-person", "pronoun", "his", "her"]));
+        has(&["second-person", "pronoun"][..]) || has(&["his", "her"]) && !has(&["i"]);
+    if has(&["i"]) && !is_onlooker {
+        let others = tokens.iter_mut().filter(|it| it.is("of-him") || it.is("of-her"));
+        others.for_each(Token::make_opponent);
+    }
     for token in tokens.iter_mut().filter(|it| it.is("first-person")) {
         let is_possessive = token.is_any(&["my", "mine"]);
         token.classes.extend(match (is_onlooker, is_possessive) {

@@ -124,7 +124,7 @@ fn denied(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
         {
             &["do never relay"]
         }
-        [("relaying", _), ("sow", "last"), ("on", _)] if all.len() == 1 => {
+        [("relaying", _), ("sow", "last"), ("on", _)] if !all.iter().any(Clause::is_condition) => {
             &["claim on landing | | never relay"]
         }
         [("feeds", _)] => return None,

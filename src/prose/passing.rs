@@ -19,6 +19,14 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
     if has(clauses, &["into"]) && !has(clauses, &["capture", "take", "holds"]) {
         clauses.retain(|it| it.items != [item("drop")]);
     }
+    // Every sowing goes on "until the hand is empty".
+    if let [.., until, last] = &clauses[..]
+        && until.has(&["until"])
+        && last.items == [item("land")]
+        && !last.is_denied
+    {
+        clauses.truncate(clauses.len() - 2);
+    }
     let mut size = if has(clauses, &["into", "begin"]) { size(clauses)? } else { None };
     let mut meant = size.as_ref().map(|_| "origin".to_string());
     while let Some(reached) = clauses.iter().find(|it| it.has(&["reaches"])) {
@@ -109,8 +117,12 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
             sure(is_denied || !clause.has(&["either-sown"]))?;
             // To skip only the opponent's store is to sow into one's own.
             if std::mem::take(&mut clause.is_only) {
-                sure(is_denied && meant.as_deref() == Some("opponent's store"))?;
-                said.push(sown(Some("own store"), false)?);
+                let others = match meant.as_deref().filter(|_| is_denied)? {
+                    "opponent's store" => "own store",
+                    "origin" => "(own side except origin)",
+                    _ => return None,
+                };
+                said.push(sown(Some(others), false)?);
             }
             sure(is_denied || !clause.is_permitted)?;
             sure(!is_denied || clause.items.iter().all(is_idle))?;

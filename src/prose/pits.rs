@@ -2,8 +2,9 @@
 
 use super::statements::{Item, item, sure};
 
-const TRAITS: [&str; 11] = [
-    "place", "row", "held", "holds", "count", "lacks", "test", "anywhere", "any", "line", "within",
+const TRAITS: [&str; 12] = [
+    "adjacent", "place", "row", "held", "holds", "count", "lacks", "test", "anywhere", "any",
+    "line", "within",
 ];
 
 pub(super) fn settled(items: &[Item]) -> Option<Vec<Item>> {
@@ -43,6 +44,9 @@ fn described(items: &[Item]) -> Option<Vec<Item>> {
         *whose = item(&format!("test last is in {}", whose.1.replace("side", "claims")));
     }
     let is_theirs = |it: &Item| *it == item("place opponent's side");
+    // An "adjacent" pit is the one across only if it is said to be the opponent's.
+    sure(said(&items, "adjacent").is_none() || items.iter().any(is_theirs))?;
+    items.retain(|it| it.0 != "adjacent");
     match (said(&items, "at").as_deref(), row.as_deref()) {
         (Some("opposite last" | "back"), Some("outer")) => {
             items[0] = item("at behind opposite last");

@@ -62,6 +62,7 @@ fn muddles_setup(sense: &Sense, setting: &Setting) -> bool {
         && setting.says(&["between"])
         && sense.plain.last() == Some(&item("setting"))
         || has("stores") && (has("may") || has("start") && !is_sized && !has("side"))
+        || has("stores") && has("side") && !is_sized && setting.says_pair("'each", &["with"])
         || has("unnamed") && claims(sense, |it| it.contains("lay out"));
     is_mixed || is_miscounted || is_shared
 }
@@ -74,7 +75,16 @@ fn muddles_play(sense: &Sense, setting: &Setting) -> bool {
             && it.conditions.iter().chain(&it.unless).any(|it| it.text.contains("claim"))
     };
     let spares_side = claims(sense, |it| it.starts_with("on landing | | never capture "));
-    spares_side && (moves || all.iter().any(|it| !it.trigger.is_in_move()))
+    let is_after_play = sense.said("scope") == Some("between") || sense.said("finally").is_some();
+    // A sowing reaches the store far more often than it ends there.
+    let only_reaches =
+        setting.says(&["reach"]) && !setting.says(&["last", "fall", "ends", "finishes"]);
+    // Of a grand slam, "the captured seeds are removed" says that there are some.
+    let is_slam = all.iter().any(|it| it.trigger == Trigger::GrandSlam);
+    is_slam && claims(sense, |it| it.ends_with("stored"))
+        || is_after_play && all.iter().any(|it| it.trigger.is_in_move())
+        || only_reaches && all.iter().any(|it| it.condition("place") == Some("own store"))
+        || spares_side && (moves || all.iter().any(|it| !it.trigger.is_in_move()))
         || moves && !all.is_empty() && all.iter().all(is_until_capture)
         || claims(sense, |it| it.ends_with("| | never relay"))
             && all.iter().any(|it| it.has("relay"))
@@ -143,6 +153,8 @@ fn is_at_odds(statement: &Statement) -> bool {
     said("do expect move again")
         && statement.trigger == Trigger::Landing
         && statement.conditions.is_empty()
+        || statement.condition("place") == Some("own store")
+            && statement.condition("held") == Some("at least 1")
         || said("relay last") && statement.condition("held") == Some("0") && statement.leans
         || said("capture last") && said("relay last") && !statement.has("resow")
         || said("do expect turn ends") && (statement.has("relay") || said("do expect move again"))

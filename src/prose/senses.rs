@@ -51,11 +51,11 @@ fn found(tokens: &[Token], covers: &[Cover], setting: &Setting) -> Option<Found>
     best.map(|it| it.1)
 }
 
-/// Failing the words as they stand, what is in brackets is tried at the end.
+/// Failing the words as they stand, what is in brackets is tried at the end, or a label spelt out.
 pub(super) fn plainest(tokens: &[Token], all: &[Cover], setting: &Setting) -> Option<Found> {
     found(tokens, all, setting).or_else(|| {
-        let moved = wording::brackets_last(tokens)?;
-        found(&moved, &covers(&moved), setting)
+        let others = [wording::brackets_last(tokens), wording::labelled(setting.written, tokens)];
+        others.into_iter().flatten().find_map(|it| found(&it, &covers(&it), setting))
     })
 }
 
@@ -70,7 +70,14 @@ impl Found {
         let is_of_either = self.sense.said("refill").is_some() || self.cover.iter().any(is_raid);
         let is_idle = move |&at: &usize| {
             let Some(opposite) = self.tokens[at].opposite(names_opponent) else { return false };
-            if self.tokens[at].is("opponent") && is_of_either {
+            // "The other player" is also "the opponent", so their own store is the opponent's.
+            let is_others =
+                self.tokens[at].is("'own") && self.tokens[..at].iter().any(|it| it.is("_other"));
+            // In "the pit they came from" and "until they run out" they are seeds.
+            let is_seeds = self.tokens[at].word == "they"
+                && at > 0
+                && self.tokens[at - 1].is_any(&["pit", "until"]);
+            if self.tokens[at].is("opponent") && is_of_either || is_others || is_seeds {
                 return false;
             }
             let mut changed = self.tokens.clone();

@@ -76,6 +76,10 @@ impl<'a> Setting<'a> {
             .any(|it| it[0].is_any(&["'play", "game"]) && it[1].is("begin") && it[2].is("with"))
     }
 
+    pub(super) fn says_pair(&self, first: &str, second: &[&str]) -> bool {
+        self.written.windows(2).any(|it| it[0].is(first) && it[1].is_any(second))
+    }
+
     pub(super) fn says(&self, classes: &[&str]) -> bool {
         self.written.iter().any(|it| it.is_any(classes))
     }

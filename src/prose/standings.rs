@@ -3,7 +3,7 @@
 //! A `state` is put as it is for `mover`. The sentence calls that player "the player", or, if the
 //! statement `is_swapped`, "the opponent".
 
-use super::composing::Composer;
+use super::composing::{Composer, Expecting};
 use super::statements::{Statement, Trigger, item, sure};
 
 pub(super) const EMPTY: &str = "own side is empty";
@@ -30,7 +30,17 @@ impl Composer<'_> {
     }
 
     pub(super) fn standing(&mut self, key: &str, rest: &str) -> Option<()> {
-        let is_on_turn = self.doer.ends_with(" on turn");
+        // In "when nobody can move, the player with most wins", play first ends.
+        let is_over = self.now.condition("state").is_some() && self.now.effects.is_empty();
+        if ["lead-in", "trail"].contains(&key)
+            && (is_over || self.now.has("sweep") || self.now.has("unswept"))
+        {
+            self.now.effects.extend(is_over.then(|| item("ends")));
+            self.now.is_described &= self.now.has_conditions();
+            self.expecting = Expecting::Effects;
+            self.finish()?;
+        }
+        let (is_on_turn, was_swapped) = (self.doer.ends_with(" on turn"), self.now.is_swapped);
         let mut doer = self.doer.trim_end_matches(" on turn").to_string();
         if ["none", "he"].contains(&&*doer) && self.now.subject.is_some() && key != "unable" {
             doer = self.now.subject.into_iter().collect();
@@ -49,15 +59,6 @@ impl Composer<'_> {
             self.now.is_swapped = doer == "opponent";
             self.now.subject =
                 Some(if self.now.is_swapped && !is_whose { "opponent" } else { "player" });
-        }
-        // In "when nobody can move, the player with most wins", play first ends.
-        let is_over = self.now.condition("state").is_some() && self.now.effects.is_empty();
-        if ["lead-in", "trail"].contains(&key)
-            && (is_over || self.now.has("sweep") || self.now.has("unswept"))
-        {
-            self.now.effects.extend(is_over.then(|| item("ends")));
-            self.finish()?;
-            return self.standing(key, rest);
         }
         let won = |whose: &str| match rest {
             "score" => format!("{whose} score"),
@@ -115,6 +116,7 @@ impl Composer<'_> {
                 self.trigger(Trigger::Circling)?;
                 self.add("times", rest.into())
             }
+            ("target", ..) if self.setting.says(&["exactly", "precisely"]) => None,
             ("target", _, "none" | "he" | "player" | "first" | "either" | "opponent") => {
                 self.state(Trigger::Mover, &format!("leader's score is at least {rest}"))?;
                 self.add("target", rest.into())
@@ -127,6 +129,9 @@ impl Composer<'_> {
             ("unable", ..) => {
                 let feeding = self.latest("feeds");
                 sure(feeding.is_some() || rest == "to feed")?;
+                // Nobody feeds their own row.
+                let is_starved = self.now.condition("state") == Some(EMPTY);
+                sure(!is_starved || doer != if was_swapped { "opponent" } else { "player" })?;
                 // The one who was to feed is the other of the two, whatever the starved one was called.
                 if ["none", "he"].contains(&&*doer) {
                     self.now.is_swapped =

@@ -263,6 +263,13 @@ pub(super) fn pointed(mut tokens: Vec<Token>, pit: Option<&str>) -> Vec<Token> {
     tokens
 }
 
+/// "Capture: the last seed makes four", with its label put back as the words that it stands for.
+pub(super) fn labelled(written: &[Token], tokens: &[Token]) -> Option<Vec<Token>> {
+    let (_, words) = phrases::longest("<label>", written)?;
+    let words = words.split_whitespace().map(|it| Token::new(it, written[0].range.clone()));
+    Some(words.chain(tokens.iter().cloned()).collect())
+}
+
 /// The same words with what stands in brackets put last, if any of it stood earlier.
 pub(super) fn brackets_last(tokens: &[Token]) -> Option<Vec<Token>> {
     let mut moved = tokens.to_vec();

@@ -332,7 +332,7 @@ fn the_two_saved_accounts_are_read_whole() {
 }
 
 /// The games whose descriptions contradict them, for the reasons that their files note.
-const NOTED: [&str; 6] = ["Bay Khom", "Gabata (Wuqro)", "Hufesay", "Iyogh", "Makonn", "Selus"];
+const NOTED: [&str; 5] = ["Bay Khom", "Gabata (Wuqro)", "Iyogh", "Makonn", "Selus"];
 
 #[test]
 #[ignore = "needs ../shared"]

@@ -402,6 +402,41 @@ fn a_way_that_is_allowed_only_to_capture() {
 }
 
 #[test]
+fn any_pit_is_more_than_the_rearmost() {
+    let rearmost = "rule rear: before moving\n  require not (pit before origin is in own side and pit before origin is not empty)";
+    for prose in ["You may play any of your occupied pits.", "Players sow from any of their pits."]
+    {
+        assert_eq!(verdict(TWO, prose), Verdict::Holds, "{prose}");
+        assert_eq!(verdict(&format!("{TWO}{rearmost}"), prose), Verdict::Unread, "{prose}");
+    }
+}
+
+#[test]
+fn terse_and_joined_sentences() {
+    let threes = FOURS.replace('4', "3");
+    let (ends, most) = (
+        "rule bare: between moves\n  for each player, if own side is empty, end game\n",
+        "rule upset: at game end\n  trailer wins",
+    );
+    let kept = format!("{FOURS}{ends}use keep_own_side\n");
+    let theirs = FOURS.replace("if last", "if last is in opponent's side and last");
+    assert_tried(
+        TWO,
+        &[
+            ("Capture: the last seed makes four in a pit.", FOURS, &threes),
+            ("A pit brought to three is not captured.", FOURS, &threes),
+            ("Your last seed never captures in your own row.", &theirs, FOURS),
+            (
+                "The game ends when one row is empty. The other player adds the seeds on his side \
+                 to his own store, and the player with more seeds wins.",
+                &kept,
+                &format!("{kept}{most}"),
+            ),
+        ],
+    );
+}
+
+#[test]
 fn a_repetition_is_counted() {
     let at = |times| {
         format!(
@@ -428,6 +463,12 @@ fn a_small_falsehood_never_holds() {
         "A player must feed his opponent when his own row is empty.",
         "If your opponent has no pieces, select a pit that will not give them any.",
         "Whoever first sows twenty-five seeds is the winner.",
+        "The winner is the first to take exactly 25 seeds.",
+        "If your side is empty and you cannot feed it, the game ends.",
+        "A pit of twelve or more is skipped whenever either player's sowing comes to it.",
+        "If the last seed makes two or three in an opponent's pit, they are captured at the end of the round.",
+        "If the last seed makes two or three in an opponent's pit, they are captured. \
+         So are the pits behind it, for as long as each holds the same number.",
         "You need 25 counters more than the other player to win.",
         "The game stops as soon as the players have captured 25 counters together.",
         "When the same position arises three times, play ends and neither side takes the seeds in its own row.",
@@ -441,6 +482,12 @@ fn a_small_falsehood_never_holds() {
         "Each side of the board has six holes, counting the store.",
         "The 48 seeds are shared equally among the pits and stores.",
         "Sowing includes the player's store and excludes the opponent's store and empty pits.",
+        "Each player has six holes, each with a store.",
+        "The board has two rows of six pits, and two stores for each player.",
+        "A sowing that reaches the mover's store earns another move.",
+        "A last seed in an empty pit of your own row captures the seeds in the adjacent pit.",
+        "The game ends when one row is empty. Each then adds the seeds on his side to his opponent's store.",
+        "The game ends when one row is empty. Each adds the seeds on his side to his opponent's captures.",
         "A last counter in his store gives them both another turn.",
         "If the last seed lands in an occupied pit, the turn does not end.",
         "If the last counter falls in her own empty pit across from an occupied one, the counters in both pits go to his store.",
