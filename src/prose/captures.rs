@@ -7,6 +7,9 @@ use super::parsing::Parsed;
 use super::standings::EMPTY;
 use super::statements::{Chain, Statement, Trigger, one_more};
 
+/// How the test begins that a capture takes all that the opponent has.
+pub(crate) const SLAM: &str = "(opponent's side except (run";
+
 /// The pits that a statement says are captured; `None` where it does not say which.
 fn targets(statement: &Statement) -> Vec<Option<&str>> {
     let named = statement.effects.iter().filter(|it| it.0 == "capture").map(|it| it.1.as_str());
@@ -41,7 +44,9 @@ impl Writer<'_> {
             .iter()
             .filter(|it| spares(it) && !is_by_side(it) || stops(it))
             .map(|it| cases(it));
-        let is_slam = |it: &Statement| it.trigger == Trigger::GrandSlam;
+        let is_slam = |it: &Statement| {
+            it.trigger == Trigger::GrandSlam && (it.demands("never capture") || it.has("forbidden"))
+        };
         let has_slam =
             self.statements(statement).any(is_slam) || self.is_in_doubt(Parsed::may_be_grand_slam);
         let slam = self.slam().filter(|_| has_slam).map(|it| vec![it.1]);
@@ -105,7 +110,10 @@ impl Writer<'_> {
                 (is_rear && statement.condition("opposite last").is_none())
                     .then(|| "opposite last is not empty".into()),
             );
-            lines.push(Line::new(occasion(statement), &guards_here, demand));
+            let mut line = Line::new(occasion(statement), &guards_here, demand);
+            line.demands
+                .extend(self.is_scored(statement).then(|| "expect captures are stored".into()));
+            lines.push(line);
             // "Only in his own row" denies it elsewhere, whatever other sentences give there.
             if let Some((place, pits)) = statement.condition("place").zip(pits)
                 && place != "board"
@@ -149,14 +157,27 @@ impl Writer<'_> {
         lines
     }
 
+    /// Whether the seeds that it captures must be kept, since the description has them counted.
+    fn is_scored(&self, statement: &Statement) -> bool {
+        let is_counted =
+            |it: &Statement| it.trigger == Trigger::Count || it.condition("target").is_some();
+        self.statements(statement).any(is_counted)
+            && !statement.has("taker")
+            && statement.trigger == Trigger::Landing
+            && !statement.demands("expect captures are stored")
+            && !self.all.iter().flat_map(|it| &it.sense.statements).any(|it| it.has("resow"))
+    }
+
     /// The landing that captures a line of the opponent's pits, and the test that it takes them all.
     fn slam(&self) -> Option<(Vec<String>, String)> {
         let mut all = self.others().chain([self.own]).flat_map(|it| &it.sense.statements);
         let line = all.find(|it| it.chain.as_ref().is_some_and(|it| it.way == "backward"))?;
         let counts = &line.chain.as_ref()?.counts;
         let ripe = |pit| format!("{pit} is in opponent's side and {pit} holds {counts}");
-        let haul = format!("run backward from last while {}", ripe("pit"));
-        Some((vec![ripe("last")], format!("(opponent's side except ({haul})) is empty")))
+        Some((
+            vec![ripe("last")],
+            format!("{SLAM} backward from last while {})) is empty", ripe("pit")),
+        ))
     }
 
     pub(super) fn grand_slam(&self, statement: &Statement, is_extra: bool) -> Vec<Line> {

@@ -6,7 +6,8 @@ use super::statements::{Statement, Trigger, sure};
 use crate::text::words::quote;
 
 /// All that play can show of a board's stores is that seeds get there.
-pub(super) const HAS_STORES: &str = "on moving | | sometimes afterwards own store is not empty";
+pub(super) const HAS_STORES: &str =
+    "on moving | own store is empty | sometimes afterwards own store is not empty";
 pub(crate) const UNDECIDED: &str = "leader's score is at most (total seeds / 2)";
 /// The seeds to a pit, where the description gives no one number.
 pub(super) const SHARE: &str = "(total seeds / number of pits in board)";

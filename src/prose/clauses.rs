@@ -160,7 +160,8 @@ fn latest(clauses: &[Clause]) -> Option<&Clause> {
 fn counts_stores_in(clauses: &[Clause], and: usize) -> bool {
     let follows = |keys| latest(&clauses[..and]).is_some_and(|it| it.has(keys));
     match clauses.get(and + 1).and_then(|it| it.said("stores")) {
-        Some("bare") => follows(&["start", "evenly", "apiece"]),
+        Some("one") if clauses.iter().any(|it| it.has(&["side", "owns"])) => false,
+        Some("bare" | "one") => follows(&["start", "evenly", "apiece"]),
         Some("two") => follows(&["side", "owns"]) && !clauses.iter().any(Clause::gives_size),
         _ => false,
     }

@@ -74,7 +74,7 @@ pub(super) fn resolved(items: &[Item], setting: &Setting) -> Option<Vec<Item>> {
             || refers_back && (follows_landing && at == 0 && !is_of_choice || is_beside)
         {
             has_landed = true;
-            done.extend(after_landing(part)?);
+            done.extend(after_landing(part, setting)?);
         } else {
             sure(!(refers_back && setting.is_adrift))?;
             done.extend(in_move(part, items, setting)?);
@@ -138,7 +138,9 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
         && ways.len() == origins.len()
         && (ways.iter().any(|it| *it != ways[0])
             || has(all, &["depends"])
-            || origins[0].contains("pit"));
+            || origins[0].contains("pit")
+                && !has(all, &["lift", "take", "choose"])
+                && !setting.says(&["must", "always", "only", "begin"]));
     if has(part, &["parity"]) {
         let guarded = |(way, number)| {
             way_claim(way, &format!("lap number is 1 and hand holds an {number} number"))
@@ -257,7 +259,7 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
 }
 
 /// The verbs that follow a landing.
-fn after_landing(part: &[Item]) -> Option<Vec<Item>> {
+fn after_landing(part: &[Item], setting: &Setting) -> Option<Vec<Item>> {
     let is_afresh = has(part, &["origin"]);
     let (mut done, mut is_lifted, mut verb) = (Vec::new(), false, "");
     for (at, (key, rest)) in part.iter().enumerate() {
@@ -319,7 +321,10 @@ fn after_landing(part: &[Item]) -> Option<Vec<Item>> {
                             && has(part, &["begin", "confined"])
                         || rest == "captured",
                 )?;
-                let is_from_next = said(ahead, "begin") == Some("from next");
+                // Seeds that are "captured and sown from the next pit" are not that pit's.
+                let is_resown =
+                    has(&part[..at], &["capture"]) && setting.says_pair("and", &["sown"]);
+                let is_from_next = said(ahead, "begin") == Some("from next") && !is_resown;
                 match rest.as_str() {
                     "" | "it" | "seed"
                         if is_lifted && pit.is_none_or(|it| it.1 != "pit after last") => {}

@@ -62,10 +62,8 @@ impl Composer<'_> {
         let (key, rest) = match (key, rest, focus) {
             ("also", "seed", _) if self.now.has("resow") => ("relay", "last".into()),
             ("also", ..) => {
-                sure(
-                    self.now.has("capture")
-                        || !self.now.has_conditions() && self.context()?.has("capture"),
-                )?;
+                let leans = self.now.trigger == Trigger::Unsaid && self.now.conditions.is_empty();
+                sure(self.now.has("capture") || leans && self.context()?.has("capture"))?;
                 // In "the seeds are captured, and those opposite", the first are the last pit's.
                 let unnamed = self.now.effects.iter_mut().filter(|it| it.1 == "some");
                 unnamed.for_each(|it| it.1 = "last".into());

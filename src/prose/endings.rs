@@ -9,6 +9,9 @@ use super::statements::{Item, Statement, Trigger, item, sure};
 const IN_FULL_PLAY: &str = "own side is not empty and opponent's side is not empty \
                             and mover is not stuck and opponent is not stuck";
 
+/// A game that is played "until the board is empty" may still stop at the last few seeds.
+const MANY_LEFT: &str = "board holds at least 10";
+
 impl Writer<'_> {
     pub(super) fn after_move(&self, statement: &Statement, is_either: bool) -> Vec<Line> {
         if statement.has("feeds") {
@@ -21,8 +24,15 @@ impl Writer<'_> {
                 "afterwards opponent's side is not empty"
             };
             let line = Line::new("on moving", &guard, format!("expect {fed}, if possible"));
+            // "If possible" would be met by a ruleset that never let it be.
+            let few = "every pit in own side holds at most number of pits in own outer row".into();
+            let is_possible = Line::new(
+                "between moves",
+                &[guard[0].clone(), few],
+                "sometimes mover is not stuck",
+            );
             return if is_starved && statement.effects.len() == 1 {
-                vec![line]
+                vec![line, is_possible]
             } else {
                 Vec::new()
             };
@@ -71,6 +81,10 @@ impl Writer<'_> {
         // "Whoever then has 25 wins" is said of the count at the end, where there is one.
         if target.is_some()
             && (self.own.mentions("about-count")
+                || self.own.sense.said("finally").is_some()
+                || self.own.mentions("aim")
+                || self.own.has_pair(&["at"], &["end"])
+                || self.own.has_pair(&["that"], &["point", "time"])
                 || self.own.has_pair(&["end"], &["with"])
                 || self.own.has_pair(&["last"], &["points"]))
             && statement.effects == [item("wins player")]
@@ -78,7 +92,7 @@ impl Writer<'_> {
             let guard = [format!("own score is at least {}", target.unwrap_or_default())];
             let wins = Line::new("at game end for each player", &guard, "expect mover wins");
             let short = Line::converse(&wins.occasion, &[not(&guard)], "never mover wins");
-            return [wins].into_iter().chain(self.own.mentions("need").then_some(short)).collect();
+            return vec![wins, short];
         }
         // A game that is won on the spot ends before anything else is done.
         let races = self
@@ -176,7 +190,20 @@ impl Writer<'_> {
         if let Some(times) = statement.condition("times") {
             lines.push(Line::new(occasion, &[], format!("expect occurrence {times}")));
         }
-        if target.is_some() || statement.is_until && !self.own.is_later_round {
+        let is_last_gasp = ["board is empty", "mover is stuck and opponent is stuck"]
+            .iter()
+            .any(|it| guards == [*it]);
+        let ends_sooner = |it: &Statement| {
+            let state = it.condition("state").unwrap_or_default();
+            !it.has("passes")
+                && !it.has("feeds")
+                && !it.trigger.is_in_move()
+                && (state.contains("side is") || state == "mover is stuck")
+        };
+        if target.is_some()
+            || statement.is_until && !self.own.is_later_round
+            || is_last_gasp && statement.has("ends")
+        {
             let endings = self.statements(statement).chain([statement]);
             let is_early = |state: &str| state.contains(" holds ") || state.contains("score");
             let endings = endings.filter(|it| it.trigger != Trigger::Level);
@@ -184,8 +211,19 @@ impl Writer<'_> {
             let mut guards: Vec<_> =
                 endings.map(|it| not(&tests(&it.conditions, Counted::Before))).collect();
             guards.dedup();
-            guards.push(IN_FULL_PLAY.into());
-            lines.push(Line::converse("between moves", &guards, "never play ends"));
+            let goes_on = |more: &[&str]| {
+                let guards: Vec<_> =
+                    guards.iter().cloned().chain(more.iter().map(|it| it.to_string())).collect();
+                Line::converse("between moves", &guards, "never play ends")
+            };
+            lines
+                .extend((target.is_some() || statement.is_until).then(|| goes_on(&[IN_FULL_PLAY])));
+            // If play ends when both sides are empty, it goes on while only one is.
+            let is_only_end = is_last_gasp && !self.statements(statement).any(ends_sooner);
+            lines.extend(
+                is_only_end
+                    .then(|| goes_on(&[EMPTY, "opponent is not stuck", MANY_LEFT, UNDECIDED])),
+            );
         }
         lines
     }

@@ -2,9 +2,15 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::notation;
+use super::sentences::is_superscript;
 use super::vocabulary::CLASSES;
 use crate::text::decode::plain;
+
+/// Bytes in a link's address.
+const LONGEST_MARK: usize = 300;
 
 const OPPOSITES: [(&str, &str); 9] = [
     ("own", "opponent"),
@@ -94,6 +100,10 @@ impl Token {
     }
 }
 
+fn is_known(word: &str) -> bool {
+    CLASSES.contains_key(word) || transposed(word).is_some() || notation::has_word(word)
+}
+
 /// The one slip that is mended, in long words only: two letters that have changed places.
 fn transposed(word: &str) -> Option<&'static Vec<&'static str>> {
     let swaps = if word.len() >= 7 && word.is_ascii() { 2..word.len() } else { 0..0 };
@@ -108,7 +118,15 @@ fn transposed(word: &str) -> Option<&'static Vec<&'static str>> {
 fn pieces(sentence: &str) -> Vec<(String, Range<usize>)> {
     let mut pieces: Vec<(String, Range<usize>)> = Vec::new();
     let mut before = ' ';
+    let mut skipped = 0;
     for (at, raw) in sentence.char_indices() {
+        skipped = skipped.max(at + mark_length(&sentence[at..]));
+        if at < skipped {
+            // A soft hyphen is within its word.
+            let word = pieces.last_mut().filter(|it| raw == '\u{ad}' && it.1.end == at);
+            word.into_iter().for_each(|it| it.1.end = skipped);
+            continue;
+        }
         let (c, end) = (plain(raw), at + raw.len_utf8());
         let is_digit_next = sentence[end..].starts_with(|it: char| it.is_ascii_digit());
         let goes_on = c.is_ascii_digit() && before.is_ascii_digit()
@@ -134,7 +152,24 @@ fn pieces(sentence: &str) -> Vec<(String, Range<usize>)> {
         }
         before = c;
     }
+    // Text from a PDF has ligatures.
+    pieces.iter_mut().for_each(|it| it.0 = it.0.nfkc().collect());
     pieces
+}
+
+/// The length of what the text begins with, if that is no part of the sentence: a footnote's mark,
+/// the address of a link, or a soft hyphen.
+fn mark_length(text: &str) -> usize {
+    let is_number = |it: &str| !it.is_empty() && it.bytes().all(|it| it.is_ascii_digit());
+    let until = |end| text.bytes().take(LONGEST_MARK).position(|it| it == end);
+    match text.chars().next() {
+        Some('[') => until(b']').filter(|&it| is_number(&text[1..it])).map_or(0, |it| it + 1),
+        Some(']') if text.starts_with("](") => {
+            until(b')').filter(|&it| !text[..it].contains(' ')).map_or(0, |it| it + 1)
+        }
+        Some(c) if c == '\u{ad}' || is_superscript(c) => c.len_utf8(),
+        _ => 0,
+    }
 }
 
 pub(super) fn tokens(sentence: &str) -> Vec<Token> {
@@ -143,7 +178,11 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
     for (word, range) in pieces(sentence) {
         let written = &sentence[range.clone()];
         let between = &sentence[read..range.start];
-        let is_after_pause = between.contains([',', '(', ')', '—', '–']) || between.contains(" - ");
+        // A link's address is in brackets too.
+        let link = between.find("](").filter(|&it| mark_length(&between[it..]) > 0);
+        let between = &between[link.map_or(0, |it| it + mark_length(&between[it..]))..];
+        let is_dash = between.contains(['—', '–']) && between != "–" || between.contains(" - ");
+        let is_after_pause = between.contains([',', '(', ')']) || is_dash;
         if let Some(at) = between.rfind(['(', ')']) {
             bracket = between[at..].starts_with('(').then_some(read + at);
         }
@@ -171,17 +210,21 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
             let is_after_pause = is_after_pause && at == 0;
             let mut token = Token { is_after_pause, bracket, ..Token::new(word, range.clone()) };
             if let Some(last) = tokens.last().filter(|_| !is_after_pause)
-                && let Some(joined) = joined(last, &token)
+                && let Some(joined) = joined(last, &token, between == "-")
             {
                 token = Token { is_after_pause: last.is_after_pause, bracket, ..joined };
                 tokens.pop();
+            } else if is_dash
+                && token.is("clockwise")
+                && tokens.last().is_some_and(|it| it.word == "counter")
+            {
+                // "Counter - clockwise" may be either way.
+                token.classes = vec!["about-direction", "sign"];
+                token.word.insert(0, '-');
             }
             token.classes.extend(is_possessive.then_some("possessive"));
             token.classes.extend(tokens.last().filter(|it| it.word == "the").map(|_| "definite"));
-            let is_known = CLASSES.contains_key(&token.word)
-                || transposed(&token.word).is_some()
-                || notation::has_word(&token.word);
-            if !is_known && token.number.is_none() && token.is_word() {
+            if !is_known(&token.word) && token.number.is_none() && token.is_word() {
                 token.classes.push("foreign");
             }
             if written.starts_with(char::is_uppercase) && token.is_any(&["foreign", "store-name"]) {
@@ -244,8 +287,8 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
     tokens
 }
 
-/// "anti-clockwise" and "twenty-five" are one word each.
-fn joined(first: &Token, second: &Token) -> Option<Token> {
+/// "anti-clockwise" and "twenty-five" are one word each, as is one that was broken at a line's end.
+fn joined(first: &Token, second: &Token, has_hyphen: bool) -> Option<Token> {
     let range = first.range.start..second.range.end;
     let is_spelt = |token: &Token| token.word.starts_with(char::is_alphabetic);
     if range.len() > first.range.len() + second.range.len() + 3
@@ -260,7 +303,9 @@ fn joined(first: &Token, second: &Token) -> Option<Token> {
         }
         _ => {
             let word = format!("{}{}", first.word, second.word);
-            Some(Token::new(&word, range)).filter(|it| it.is("is-compound"))
+            let is_broken = has_hyphen && !(is_known(&first.word) && is_known(&second.word));
+            Some(Token::new(&word, range))
+                .filter(|it| it.is("is-compound") || is_broken && is_known(&word))
         }
     }
 }

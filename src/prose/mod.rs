@@ -33,6 +33,7 @@ mod statements;
 mod vocabulary;
 mod wording;
 
+pub(crate) use self::captures::SLAM;
 pub(crate) use self::claiming::UNDECIDED;
 use self::claiming::Writer;
 use self::parsing::parse_all;
@@ -60,19 +61,20 @@ pub(crate) fn numbers(text: &str) -> Vec<i32> {
 /// any others as variants of it.
 pub(crate) fn read(source: &Source, section: Option<&str>, game: &str) -> Result<Reading, Problem> {
     let mut sentences = sentences::split(&source.text);
-    let name_of = |it: &Sentence| it.section.as_ref().map(|it| it.name.clone());
     let mut main = None;
     if let Some(wanted) = section {
-        main = Some(named_section(&sentences, wanted, &source.name)?);
-        sentences.retain(|it| name_of(it) == main);
+        let name = named_section(&sentences, wanted, &source.name)?;
+        sentences.retain(|it| it.headings.iter().any(|it| it.name == name));
+        main = Some(name);
     }
-    let is_ruleset = |it: &&Sentence| it.section.as_ref().is_some_and(|it| it.is_ruleset);
-    let rulesets: Vec<_> = sentences.iter().filter(is_ruleset).filter_map(name_of).collect();
+    let rulesets: Vec<_> =
+        sentences.iter().filter_map(|it| it.ruleset().map(String::from)).collect();
+    let has_several = rulesets.iter().any(|it| *it != rulesets[0]);
     if sentences.len() > limits::SENTENCES {
         let message = format!("{} has more than {} sentences", source.name, limits::SENTENCES);
         return Err(Problem::new(message).with_help("keep only the part that gives the rules"));
     }
-    if rulesets.iter().any(|it| *it != rulesets[0]) {
+    if has_several {
         let length = |name: &String| rulesets.iter().filter(|it| *it == name).count();
         let is_game =
             |name: &String| folded(name.split('(').next().unwrap_or_default()) == folded(game);
@@ -81,7 +83,8 @@ pub(crate) fn read(source: &Source, section: Option<&str>, game: &str) -> Result
 
     let mut parsed = parse_all(&sentences);
     for (it, sentence) in parsed.iter_mut().zip(&sentences) {
-        it.is_variant |= main.is_some() && is_ruleset(&sentence) && name_of(sentence) != main;
+        it.is_variant |=
+            has_several && sentence.ruleset().is_some_and(|it| Some(it) != main.as_deref());
     }
     let all: Vec<_> = parsed.iter().collect();
     let claims =
@@ -90,9 +93,12 @@ pub(crate) fn read(source: &Source, section: Option<&str>, game: &str) -> Result
 }
 
 fn named_section(sentences: &[Sentence], wanted: &str, file: &str) -> Result<String, Problem> {
-    let mut names: Vec<_> =
-        sentences.iter().filter_map(|it| Some(&it.section.as_ref()?.name)).collect();
-    names.dedup();
+    let (mut names, mut before) = (Vec::new(), &[][..]);
+    for Sentence { headings, .. } in sentences {
+        let shared = headings.iter().zip(before).take_while(|it| it.0 == it.1).count();
+        names.extend(headings[shared..].iter().map(|it| &it.name));
+        before = headings;
+    }
     let mut fitting: Vec<_> = names.iter().filter(|it| folded(it) == folded(wanted)).collect();
     if fitting.is_empty() {
         fitting.extend(names.iter().filter(|it| folded(it).starts_with(&folded(wanted))));

@@ -94,17 +94,28 @@ pub(super) fn parse_all(sentences: &[Sentence]) -> Vec<Parsed> {
     let (mut all, mut is_among_variants) = (Vec::<Parsed>::new(), false);
     for (at, (sentence, (written, plain))) in sentences.iter().zip(words).enumerate() {
         let same_section =
-            sentences[..at].iter().rev().take_while(|it| it.section == sentence.section);
+            sentences[..at].iter().rev().take_while(|it| it.headings == sentence.headings);
         let section = &all[at - same_section.count()..];
         let before = section.iter().rfind(|it| !it.is_background);
         let setting = Setting { has_claims, ..Setting::after(section, &written) };
         let tokens = wording::pointed(plain, section.last().and_then(|it| it.points_to.as_deref()));
         let mut parsed = Parsed { tokens, written: written.clone(), ..Parsed::default() };
         parsed.read(&sentence.text, &setting);
-        if is_heading(&sentence.text, &parsed.written) {
-            is_among_variants = parsed.written.iter().any(|it| it.is("variant"));
+        if sentence.is_heading && is_label(sentence, &parsed) {
+            (parsed.is_background, parsed.unread, parsed.sense) = (true, vec![], Sense::default());
         }
-        parsed.is_variant = is_among_variants;
+        // The title may well call the game itself a variant.
+        let names_variants = |text: &str| {
+            text != sentences[0].text && lexicon::tokens(text).iter().any(|it| it.is("variant"))
+        };
+        if sentence.is_heading || is_label(sentence, &parsed) {
+            is_among_variants = !sentence.is_heading && names_variants(&sentence.text);
+        }
+        parsed.is_variant =
+            is_among_variants || sentence.headings.iter().any(|it| names_variants(&it.name));
+        if is_governed(&sentences[..=at], &all) && parsed.is_read() {
+            parsed.unread.push(sentence.text.clone());
+        }
         parsed.is_later_round = before.is_some_and(|it| it.is_later_round) || parsed.begins_round();
         parsed.opening = match parsed.sense.said("scope") {
             Some("first") => Some("move number is 1"),
@@ -196,7 +207,11 @@ impl Parsed {
     /// For a sentence that was not understood: whether it is background, or else which words are unread.
     fn find_gaps(&mut self, text: &str, covers: &[Cover], setting: &Setting) {
         let (tokens, stretches) = (&self.tokens, &covers[0].1);
-        let asides = stretches.iter().filter(|it| it.meaning.as_deref() == Some("aside"));
+        // That seeds are counted is no rule by itself, but what else is said of it may be.
+        let asides = stretches.iter().filter(|it| {
+            it.meaning.as_deref() == Some("aside")
+                && !tokens[it.tokens.clone()].iter().any(|it| it.is_any(&["count", "compare"]))
+        });
         let span = |first: &Stretch, last: &Stretch| {
             tokens[first.tokens.start].range.start..tokens[last.tokens.end - 1].range.end
         };
@@ -239,6 +254,27 @@ impl Parsed {
             .plain
             .retain(|it| ["fact", "start", "in", "scope", "optional"].contains(&&*it.0));
     }
+}
+
+/// A short line with no full stop that states no rule, and so begins a new part of the text.
+fn is_label(sentence: &Sentence, parsed: &Parsed) -> bool {
+    let words = parsed.written.iter().filter(|it| !it.is("passed-over")).count();
+    words <= HEADING_WORDS
+        && !parsed.is_read()
+        && !sentence.is_listed
+        && !sentence.text.ends_with(['.', '!'])
+}
+
+/// Whether the last sentence follows a lead-in such as "These are forbidden:", which was not read
+/// and may turn its sense about.
+fn is_governed(sentences: &[Sentence], before: &[Parsed]) -> bool {
+    let listed = sentences.iter().rev().take_while(|it| it.is_listed).count();
+    before.len().checked_sub(listed.max(1)).is_some_and(|lead| {
+        let turns = |it: &Token| it.is("about-lead-in");
+        sentences[lead].text.ends_with(':')
+            && !before[lead].is_read()
+            && before[lead].written.iter().any(turns)
+    })
 }
 
 fn is_heading(text: &str, tokens: &[Token]) -> bool {

@@ -53,6 +53,14 @@ fn muddles_setup(sense: &Sense, setting: &Setting) -> bool {
     // No game has a side of two pits, or fewer than ten seeds: these count something else.
     let is_miscounted = sense.said("side").is_some_and(|it| ["1", "2"].contains(&it))
         || sense.said("total").is_some_and(|it| it.len() < 2)
+        || sense.said("stores") == Some("one")
+            && !has("side")
+            && !has("owns")
+            && !setting.says(&["each"])
+        || sense.said("stores") == Some("two")
+            && setting.says(&["each"])
+            && setting.says_pair("has", &["2"])
+            && !is_sized
         || differs("total")
         || differs("start") && !has("in")
         || sense.plain.iter().filter(|it| it.0 == "whom").count() > 1;
@@ -155,6 +163,8 @@ fn is_at_odds(statement: &Statement) -> bool {
         && statement.conditions.is_empty()
         || statement.condition("place") == Some("own store")
             && statement.condition("held") == Some("at least 1")
+        // Seeds that fall in a claimed pit are seldom only the last ones.
+        || statement.is_of_any_seed && statement.conditions.iter().any(|it| it.text.contains("claim"))
         || said("relay last") && statement.condition("held") == Some("0") && statement.leans
         || said("capture last") && said("relay last") && !statement.has("resow")
         || said("do expect turn ends") && (statement.has("relay") || said("do expect move again"))

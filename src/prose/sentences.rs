@@ -8,29 +8,50 @@ const ABBREVIATIONS: [&str; 13] =
 const WRAPPED: usize = 55;
 /// A colon ends a sentence only after this many words; before that it ends a label.
 const LABEL_WORDS: usize = 8;
+const HEADING_BYTES: usize = 200;
+/// As in Markdown.
+const LEVELS: usize = 6;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sentence {
     pub(crate) text: String,
     pub(crate) line: usize,
-    /// The heading that it stands under.
-    pub(super) section: Option<Heading>,
+    /// The headings that it stands under, the outermost first.
+    pub(super) headings: Vec<Heading>,
+    /// It is a `#` heading itself.
+    pub(super) is_heading: bool,
+    /// It is in a list, which the sentence before the list may govern.
+    pub(super) is_listed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Heading {
     pub(super) name: String,
-    /// It says outright that a ruleset of its own begins here.
-    pub(super) is_ruleset: bool,
+    /// The number of `#`, or 0 where it says outright that a ruleset of its own begins.
+    level: usize,
+}
+
+impl Heading {
+    fn new(name: &str, level: usize) -> Option<Heading> {
+        (name.len() <= HEADING_BYTES && level <= LEVELS)
+            .then(|| Heading { name: name.trim().into(), level })
+    }
+}
+
+impl Sentence {
+    pub(super) fn ruleset(&self) -> Option<&str> {
+        self.headings.first().filter(|it| it.level == 0).map(|it| it.name.as_str())
+    }
 }
 
 /// `[Ruleset: Name]` or `# Name`, and the rest of the line.
 fn heading(line: &str) -> Option<(Heading, &str)> {
     if let Some((name, rest)) = line.strip_prefix("[Ruleset:").and_then(|it| it.split_once(']')) {
-        return Some((Heading { name: name.trim().into(), is_ruleset: true }, rest));
+        return Some((Heading::new(name, 0)?, rest));
     }
     let name = line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?;
-    Some((Heading { name: name.trim().into(), is_ruleset: false }, name))
+    let level = line.len() - line.trim_start_matches('#').len();
+    Some((Heading::new(name, level)?, name))
 }
 
 fn starts_item(line: &str) -> bool {
@@ -40,15 +61,45 @@ fn starts_item(line: &str) -> bool {
             && marker.chars().filter(|it| it.is_alphanumeric()).count() == 1
 }
 
+/// How many of the last letters are a footnote's mark, as in `.[12]` or `.²`.
+fn footnote_length(letters: &[char]) -> usize {
+    let ending = |is_it: fn(char) -> bool, skipped| {
+        letters.iter().rev().skip(skipped).take_while(|&&c| is_it(c)).count()
+    };
+    let digits = ending(|c| c.is_ascii_digit(), 1);
+    match letters {
+        [before @ .., ']'] if digits > 0 && before[..before.len() - digits].ends_with(&['[']) => {
+            digits + 2
+        }
+        _ => ending(is_superscript, 0),
+    }
+}
+
+pub(super) fn is_superscript(c: char) -> bool {
+    "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c)
+}
+
+fn without_footnotes(mut letters: &[char]) -> &[char] {
+    while let length @ 1.. = footnote_length(letters) {
+        letters = &letters[..letters.len() - length];
+    }
+    letters
+}
+
+fn is_closed(line: &str) -> bool {
+    let letters: Vec<_> = line.chars().collect();
+    let mut marks = without_footnotes(&letters).iter().rev().filter(|&&c| !"\"”)".contains(c));
+    marks.next().is_some_and(|&c| ".!?:".contains(c))
+}
+
 fn goes_on(line: &str, next: &str) -> bool {
-    let is_closed = line.trim_end_matches(['"', '”', ')']).ends_with(['.', '!', '?', ':']);
     let last_word = line.rsplit(' ').next().unwrap_or_default();
     !next.is_empty()
         && heading(next).is_none()
         && !starts_item(next)
         && !line.starts_with('#')
         && (next.starts_with(char::is_lowercase)
-            || !is_closed
+            || !is_closed(line)
                 && (line.len() >= WRAPPED
                     || line.ends_with([',', ';'])
                     || !next.starts_with(char::is_uppercase)
@@ -56,13 +107,24 @@ fn goes_on(line: &str, next: &str) -> bool {
 }
 
 pub(super) fn split(text: &str) -> Vec<Sentence> {
-    let (mut sentences, mut section) = (Vec::new(), None);
+    let (mut sentences, mut headings) = (Vec::new(), Vec::<Heading>::new());
     let mut paragraph: Vec<(char, usize)> = Vec::new();
-    let mut lines = text.lines().map(str::trim).zip(1..).peekable();
+    let lines: Vec<_> = text.lines().map(str::trim).zip(1..).collect();
+    // In double-spaced text a sentence goes on after a blank line.
+    let is_gap = |at: usize| {
+        matches!(lines[at.saturating_sub(1)..], [(before, _), ("", _), (next, _), ..]
+            if at > 0 && !before.is_empty() && !is_closed(before) && goes_on(before, next)
+                && (next.starts_with(char::is_lowercase) || before.ends_with(',')))
+    };
+    let mut lines = (0..lines.len()).filter(|&at| !is_gap(at)).map(|at| lines[at]).peekable();
+    let mut is_listed = false;
     while let Some((line, number)) = lines.next() {
+        is_listed = if paragraph.is_empty() { starts_item(line) } else { is_listed };
         let mut words = line;
         if let Some((found, rest)) = heading(line) {
-            (section, words) = (Some(found), rest);
+            headings.retain(|it| it.level < found.level);
+            headings.push(found);
+            words = rest;
         }
         for word in words.split_whitespace() {
             paragraph.extend(word.chars().chain([' ']).map(|c| (c, number)));
@@ -75,13 +137,14 @@ pub(super) fn split(text: &str) -> Vec<Sentence> {
             continue;
         }
         let letters: Vec<char> = paragraph.iter().map(|it| it.0).collect();
-        let mut start = 0;
+        let (mut start, is_heading) = (0, line.starts_with('#') && words != line);
         for end in 1..=letters.len() {
             if end == letters.len() || ends_sentence(&letters[start..end], &letters[end..]) {
                 let text = letters[start..end].iter().collect::<String>().trim().to_string();
                 if text.chars().any(char::is_alphanumeric) {
                     let line = paragraph[start + usize::from(letters[start] == ' ')].1;
-                    sentences.push(Sentence { text, line, section: section.clone() });
+                    let headings = headings.clone();
+                    sentences.push(Sentence { text, line, headings, is_heading, is_listed });
                 }
                 start = end;
             }
@@ -93,6 +156,7 @@ pub(super) fn split(text: &str) -> Vec<Sentence> {
 
 fn ends_sentence(before: &[char], after: &[char]) -> bool {
     let (last, next) = (plain(before[before.len() - 1]), after[0]);
+    let before = if next == ' ' { without_footnotes(before) } else { before };
     // Some blogs turn a line break and the letter after it into one accented capital.
     if next.is_uppercase() && !next.is_ascii() && (last.is_ascii_lowercase() || last == '.') {
         return true;
@@ -109,7 +173,7 @@ fn ends_sentence(before: &[char], after: &[char]) -> bool {
     let is_initial = word.len() == 1 && word.starts_with(char::is_uppercase) && body.len() > 1;
     let is_item_number = word.len() == body.len() - usize::from(body.first() == Some(&' '))
         && word.len() <= 2
-        && word.chars().all(|c| c.is_ascii_digit());
+        && (word.len() == 1 || word.chars().all(|c| c.is_ascii_digit()));
     match mark {
         ':' => {
             let is_long = || body.iter().filter(|&&c| c == ' ').nth(LABEL_WORDS - 1).is_some();

@@ -1,7 +1,7 @@
 //! Writes a first ruleset from the claims about a description.
 
 use super::account::Account;
-use crate::prose::UNDECIDED;
+use crate::prose::{SLAM, UNDECIDED};
 use crate::syntax::ast::{Count, ExprKind, Predicate, PredicateKind, Quantifier};
 use crate::syntax::claims::{CheckKind, Claim, Effect, Hedge, Mode, Occasion, Property, Verb};
 use crate::text::source::Source;
@@ -35,6 +35,8 @@ struct Drafter {
     /// Each with its place in the order of rules.
     rules: Vec<(u8, String)>,
     to_do: Vec<String>,
+    /// Some claim says that a grand slam takes nothing, or is forbidden.
+    has_slam: bool,
 }
 
 fn text(effect: &Effect) -> &str {
@@ -68,6 +70,14 @@ pub(crate) fn draft(
             });
         }
         drafter.to_do.extend(why.map(|why| format!("TODO ({why}): {}", sentence.text)));
+        if !claims.is_empty() && claims.iter().all(|it| it.is_background && it.by_reader) {
+            drafter.to_do.push(format!("Taken as background: {}", sentence.text));
+        }
+    }
+    // The reader leaves grand slams out of its claims where an unread sentence may speak of them.
+    if !drafter.has_slam && drafter.hauls.iter().any(|it| it.contains(SLAM)) {
+        let guess = "TODO (assumed): a capture of all the opponent's seeds is not made.";
+        drafter.to_do.push(guess.into());
     }
     drafter.ruleset(name, description)
 }
@@ -121,6 +131,9 @@ impl Drafter {
         let when = if guard == "true" { String::new() } else { format!(" if {guard}") };
         let (object, player) =
             (text(effect), effect.player.as_ref().map_or("mover", |it| &it.text));
+        self.has_slam |= *mode == Mode::Never
+            && occasion != &Occasion::Moving
+            && (object.starts_with(SLAM) || guard.contains(&format!("and {SLAM}")));
         let mut rule = |order: u8, head: &str, body: String| {
             let (cite, each) = (quote(sentence), "  for each player");
             let lines = match each_player {

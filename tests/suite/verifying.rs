@@ -205,6 +205,61 @@ fn sizes_are_alternatives_and_a_section_can_be_named() {
     }
 }
 
+fn verdicts(prose: &str, flags: &[&str]) -> Vec<String> {
+    let arguments = [&["verify", "uril", "-", "--no-questions", "--json"], flags].concat();
+    let found = sow_reading(&arguments, prose).json();
+    let verdict = |it: &Value| it["verdict"].as_str().unwrap().to_string();
+    found["sentences"].as_array().unwrap().iter().map(verdict).collect()
+}
+
+#[test]
+fn a_heading_governs_its_subheadings_and_ends_at_the_next() {
+    let (wrong, heading) = ("Sowing is clockwise.", "background");
+    let nested = format!("# Uril\n2x6 board.\n## Sowing\n{wrong}\n# Other\n2x4 board.");
+    assert_eq!(
+        verdicts(&nested, &["--section", "uril"]),
+        [heading, "holds", heading, "contradicted"]
+    );
+    let rulesets =
+        format!("[Ruleset: Uril] 2x6 board.\n[Ruleset: Other] 2x4 board.\n## Sowing\n{wrong}");
+    assert_eq!(verdicts(&rulesets, &[]), ["holds", "optional", heading, "optional"]);
+    for (variants, next) in
+        [("## Variations\n### Direction", "## End of the game"), ("Variations", "End of the game")]
+    {
+        let prose = format!(
+            "# A variant of wari\n2x6 board.\n\n{variants}\n\n{wrong}\n\n{next}\n\n{wrong}"
+        );
+        let mut found = verdicts(&prose, &[]);
+        found.retain(|it| it != heading && it != "unread");
+        assert_eq!(found, ["holds", "optional", "contradicted"], "{next}");
+    }
+}
+
+#[test]
+fn marks_of_print_and_of_the_web_are_no_part_of_a_sentence() {
+    for prose in [
+        "Each pit holds four seeds.[1][23] Sowing is counter–clockwise.[4]",
+        "Each pit holds four seeds.² Sowing is anti\u{ad}clockwise.",
+        "a. Each [pit](https://example.org/pit) holds four seeds.\nb. Sowing is anticlockwise.",
+        "The board has two rows\n\nof six holes.\n\nThe ﬁrst player to cap-\nture 25 seeds wins.",
+    ] {
+        assert_eq!(verdicts(prose, &[]), ["holds", "holds"], "{prose}");
+    }
+}
+
+#[test]
+fn a_draft_owns_up_to_what_it_left_out_or_guessed() {
+    let prose = "It is played under trees. If the last seed makes two or three in an opponent's pit, \
+                 they are captured. So are the twos and threes just before it.";
+    let guess = "TODO (assumed): a capture of all";
+    let plain = sow_reading(&["draft", "-"], prose).out;
+    assert!(plain.contains("# Taken as background: It is played") && !plain.contains(guess));
+    let unread = format!("{prose} A grand slam is frowned upon.");
+    assert!(sow_reading(&["draft", "-"], &unread).out.contains(guess));
+    let read = format!("{prose} A grand slam captures nothing.");
+    assert!(!sow_reading(&["draft", "-"], &read).out.contains(guess));
+}
+
 #[test]
 fn checking_nothing_is_no_pass() {
     for prose in ["", "It is played under trees."] {

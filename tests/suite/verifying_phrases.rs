@@ -437,6 +437,56 @@ fn terse_and_joined_sentences() {
 }
 
 #[test]
+fn a_plain_truth_holds() {
+    let mut failed = Vec::new();
+    for (game, prose) in [
+        ("kalah", "At the end of the game, the player with more than 24 seeds wins."),
+        ("kalah", "A player with 25 or more seeds at the end wins."),
+        ("kalah", "The object is to capture more than half of the seeds."),
+        ("kalah", "Each player places four seeds in each of his six pits."),
+        ("uril", "Moves begin only in the mover's row."),
+        ("uril", "Only twos and threes can be captured."),
+        (
+            "hus",
+            "If the last stone falls in an occupied hole of the inner row and both opposite holes are \
+             occupied, the stones in those holes are captured and sown from the next hole.",
+        ),
+    ] {
+        let found = verify(&Ruleset::load(game).unwrap(), prose).unwrap();
+        failed.extend((found.sentences()[0].verdict() != Verdict::Holds).then_some(prose));
+    }
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
+#[test]
+fn a_ruleset_cannot_meet_a_sentence_by_a_quibble() {
+    let counted = "The player with the most seeds wins. A last seed that makes four captures them.";
+    let feeding = "A player must feed an opponent who has no seeds, if possible.";
+    let banned = "use feeding\nrule ban: before moving if opponent's side is empty\n  require origin holds at least 30";
+    assert_tried(
+        TWO,
+        &[(counted, FOURS, &FOURS.replace("capture", "discard")), (feeding, "use feeding", banned)],
+    );
+    assert_eq!(verdict(FOUR, "Each player has a store."), Verdict::Unread);
+
+    let slam = "If he captures all the opponent's seeds, he moves again. \
+                If the last seed makes two or three in an opponent's pit, they are captured. \
+                So are the twos and threes just before it.";
+    for (game, wanted) in [("uril", Verdict::Holds), ("oware", Verdict::Contradicted)] {
+        let found = verify(&Ruleset::load(game).unwrap(), slam).unwrap();
+        assert_eq!(found.sentences()[1].verdict(), wanted, "{game}");
+    }
+}
+
+#[test]
+fn a_short_rule_is_never_background() {
+    for prose in ["Ties are replayed.", "Captured seeds count double.", "The pie rule applies."] {
+        assert_eq!(verdict(TWO, prose), Verdict::Unread, "{prose}");
+    }
+    assert_eq!(verdict(&format!("{TWO}{FOURS}"), "There are no draws."), Verdict::Contradicted);
+}
+
+#[test]
 fn a_repetition_is_counted() {
     let at = |times| {
         format!(
@@ -469,6 +519,10 @@ fn a_small_falsehood_never_holds() {
         "If the last seed makes two or three in an opponent's pit, they are captured at the end of the round.",
         "If the last seed makes two or three in an opponent's pit, they are captured. \
          So are the pits behind it, for as long as each holds the same number.",
+        "The object is to capture 28 of the 48 seeds.",
+        "A player must take the seeds from his leftmost pit and sow them anticlockwise.",
+        "Sowing is counter - clockwise.",
+        "These are forbidden:\n- Capturing at home.\n- Sowing anticlockwise.",
         "You need 25 counters more than the other player to win.",
         "The game stops as soon as the players have captured 25 counters together.",
         "When the same position arises three times, play ends and neither side takes the seeds in its own row.",
@@ -483,6 +537,11 @@ fn a_small_falsehood_never_holds() {
         "The 48 seeds are shared equally among the pits and stores.",
         "Sowing includes the player's store and excludes the opponent's store and empty pits.",
         "Each player has six holes, each with a store.",
+        "Each player has two stores.",
+        "The board has two rows of six pits and one store.",
+        "Play continues until both players have no seeds.",
+        "The game ends when neither player can move.",
+        "If the last seed lands in an empty pit on his own side, he captures all the opponent's seeds.",
         "The board has two rows of six pits, and two stores for each player.",
         "A sowing that reaches the mover's store earns another move.",
         "A last seed in an empty pit of your own row captures the seeds in the adjacent pit.",
