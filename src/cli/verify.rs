@@ -219,7 +219,7 @@ pub(super) fn draft(
         sources.push(source);
         sources.len() - 1
     })?;
-    let text = drafting::draft(&account, &name, &description.name, &sources);
+    let text = drafting::draft(&account, &name, &papers, &sources);
     let is_empty = account.claims.iter().flatten().all(|it| it.checks.is_empty());
     let fault = match Ruleset::parse(&text) {
         Err(error) => {

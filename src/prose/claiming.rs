@@ -136,6 +136,11 @@ impl Writer<'_> {
                 ("seeds are sown there", Counted::Before, true),
                 ("seeds are left there", Counted::Before, false),
             ]
+        } else if has(|it| it.condition("target").is_some() && !it.has("ends") && it.has("wins"))
+            && !self.own.mentions("about-haste")
+            && !self.counts_at_end()
+        {
+            &[("at once", Counted::Before, true), ("at the end", Counted::Before, false)]
         } else if has(|it| it.trigger == Trigger::Someone && !it.has("passes")) {
             &[
                 ("either player", Counted::Before, true),

@@ -118,6 +118,17 @@ pub(super) fn items<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<I
             clause.who.take_if(|it| it == "opponent");
         }
     }
+    // "…unless that would leave the opponent with nothing" is a rule of its own.
+    if let [.., taken, unless, slam] = &clauses[..]
+        && taken.has(&["capture", "take"])
+        && unless.has(&["unless"])
+        && slam.items == [item("takes-all")]
+        && !slam.is_denied
+    {
+        let at = clauses.len() - 2;
+        clauses.splice(at..=at, [Clause::of(&["stop"]), Clause::of(&["if"])]);
+        clauses.push(Clause::of(&["do never capture"]));
+    }
     passing::settle(&mut clauses)?;
     choices::settle(&mut clauses)?;
     duties::settle(&mut clauses)?;
@@ -136,13 +147,18 @@ pub(super) fn items<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<I
             }
             "by" => sure(!clause.is_only && clause.items[0].1 != "after" && !is_next(&["or"]))?,
             "and" if counts_stores_in(&clauses, at) => return None,
-            "lead" => sure(at == 0 || is_next(&["capture", "take", "also"]))?,
+            "lead" => sure(
+                at == 0 && clause.items[0].1.is_empty() || is_next(&["capture", "take", "also"]),
+            )?,
             "if" | "unless" | "even" | "until" | "or" if !leads => return None,
             _ => {
                 sure(!clause.has(&["elliptic"]) || before.is_none_or(|it| it.has(&JOINTS)))?;
                 let is_added = before.is_some_and(|it| it.has(&["and"])) && at > 2;
                 sure(!clause.has(&["led"]) || is_led || is_added)?;
-                items.extend((clause.is_condition() && !is_led).then(|| item("if unsaid")));
+                let is_ban = clause.has(&["takes-all"]) && clause.is_denied && clause.is_permitted;
+                items.extend(
+                    (clause.is_condition() && !is_led && !is_ban).then(|| item("if unsaid")),
+                );
                 items.extend(spoken(clause, &clauses)?);
             }
         }
@@ -227,7 +243,10 @@ fn gathered<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Clause>> 
             }
             sure(!clause.is_denied && !clause.is_free && !is_dangling(&clause, &clauses))?;
             let is_only = clause.is_only && clause.has(&["if", "by"]);
-            let items = std::mem::take(&mut clause.items);
+            let mut items = std::mem::take(&mut clause.items);
+            if items == [item("lead")] && clause.who.is_some() {
+                items[0].1 = "within".into();
+            }
             clauses.push(Clause { items, is_only, ..Clause::default() });
             clause.is_only &= !is_only;
         } else if clause.items == [item("setting")] && is_apiece && !clause.is_denied {

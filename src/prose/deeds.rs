@@ -198,7 +198,10 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             }
             // Some games leave the choice only in the middle of the row.
             ("way", "either") => {
-                done.push(way_claim("either", "lap number is 1 and column of origin is 1"))
+                let ends = ["1", "number of pits in own outer row"];
+                done.extend(ends.map(|it| {
+                    way_claim("either", &format!("lap number is 1 and column of origin is {it}"))
+                }))
             }
             ("way", way) => done.push(way_claim(way, "")),
             ("each", _) | ("start", "1") if is_move => done.push(item(ONE_BY_ONE)),
@@ -232,6 +235,9 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
             ("manner" | "along", _) if is_move => {}
             ("each" | "begin" | "manner" | "along" | "confined", _) => return None,
             ("two-rows", _) => done.push(item(TWO_ROWS)),
+            ("turns", _) if setting.says(&["always", "strictly"]) => {
+                done.push(item("claim on moving | | never move again"))
+            }
             ("turns", _) => done.push(item("claim on moving | | sometimes turn ends")),
             ("first-player", _) if origins.iter().any(|it| it.contains("pit")) => {
                 done.push(item("scope first"))

@@ -174,6 +174,12 @@ impl Writer<'_> {
             let mut goes_on =
                 Line::converse("on landing", &elsewhere(guards, others, stops), "unless capture");
             goes_on.demands.extend(["unless claim".into(), "expect relay".into()]);
+            // An outright "only" gives way to no capture that the description lacks.
+            let may_capture =
+                self.is_in_doubt(Parsed::may_capture) || others.iter().any(|it| it.has("capture"));
+            goes_on
+                .demands
+                .retain(|it| it != "unless capture" || may_capture || !self.own.mentions("only"));
             return vec![line, goes_on];
         }
         if rest == "never capture" {

@@ -78,15 +78,8 @@ impl Writer<'_> {
         };
         let guards = tests(&statement.conditions, Counted::Before);
         let target = statement.condition("target");
-        // "Whoever then has 25 wins" is said of the count at the end, where there is one.
         if target.is_some()
-            && (self.own.mentions("about-count")
-                || self.own.sense.said("finally").is_some()
-                || self.own.mentions("aim")
-                || self.own.has_pair(&["at"], &["end"])
-                || self.own.has_pair(&["that"], &["point", "time"])
-                || self.own.has_pair(&["end"], &["with"])
-                || self.own.has_pair(&["last"], &["points"]))
+            && (!is_either || self.counts_at_end())
             && statement.effects == [item("wins player")]
         {
             let guard = [format!("own score is at least {}", target.unwrap_or_default())];
@@ -200,9 +193,14 @@ impl Writer<'_> {
                 && !it.trigger.is_in_move()
                 && (state.contains("side is") || state == "mover is stuck")
         };
+        let few = statement
+            .condition("state")
+            .filter(|it| it.starts_with("board holds ") && statement.has("ends"));
+        let few = few.and_then(|it| super::numbers(it).into_iter().max());
         if target.is_some()
             || statement.is_until && !self.own.is_later_round
             || is_last_gasp && statement.has("ends")
+            || few.is_some()
         {
             let endings = self.statements(statement).chain([statement]);
             let is_early = |state: &str| state.contains(" holds ") || state.contains("score");
@@ -218,6 +216,9 @@ impl Writer<'_> {
             };
             lines
                 .extend((target.is_some() || statement.is_until).then(|| goes_on(&[IN_FULL_PLAY])));
+            lines.extend(
+                few.map(|it| goes_on(&[IN_FULL_PLAY, &format!("board holds more than {it}")])),
+            );
             // If play ends when both sides are empty, it goes on while only one is.
             let is_only_end = is_last_gasp && !self.statements(statement).any(ends_sooner);
             lines.extend(
@@ -226,6 +227,21 @@ impl Writer<'_> {
             );
         }
         lines
+    }
+
+    /// "Whoever then has 25 wins" is said of the count at the end.
+    pub(super) fn counts_at_end(&self) -> bool {
+        let pairs = [
+            ("at", "end"),
+            ("end", "with"),
+            ("last", "points"),
+            ("that", "point"),
+            ("that", "time"),
+        ];
+        self.own.mentions("about-count")
+            || self.own.mentions("aim")
+            || self.own.sense.said("finally").is_some()
+            || pairs.iter().any(|it| self.own.has_pair(&[it.0], &[it.1]))
     }
 
     /// A match ends once a player has too little for another round, and not before.
@@ -237,10 +253,7 @@ impl Writer<'_> {
                 format!("number of pits in own side is 0 or {won} is fewer than {share}"),
                 "number of pits in own side is 0".into(),
             ),
-            ("fills", "1") => (
-                format!("own side is empty or {won} is fewer than {share}"),
-                "own side is empty".into(),
-            ),
+            ("fills", "1") => (format!("{won} is fewer than {share}"), "own side is empty".into()),
             ("seeds", _) => {
                 (format!("{won} is fewer than {number}"), format!("{won} is fewer than {number}"))
             }
@@ -259,9 +272,17 @@ impl Writer<'_> {
         sure(statement.effects.iter().all(|it| ["wins", "ends"].contains(&&*it.0)))?;
         let other = if wins { "unless opponent wins" } else { "unless mover wins" };
         let demands = vec![other.into(), "unless draw".into(), format!("expect {in_the_end}")];
-        Some(vec![
+        let mut lines = vec![
             Line { demands, ..Line::new("at game end for each player", &[], "") },
             Line::new("at round start for each player", &[], format!("never {never_at_start}")),
-        ])
+        ];
+        // Few matches are played to their end, so one must be seen to stop just short of the limit.
+        if kind == "fills" && number != "1" {
+            let nearly = format!(
+                "sometimes {won} is at least ({number} - 1) * {share} and {won} is fewer than {number} * {share}"
+            );
+            lines.push(Line::new("at game end for each player", &[], nearly));
+        }
+        Some(lines)
     }
 }

@@ -149,7 +149,8 @@ impl Writer<'_> {
             guards.push(FIRST_ROUND);
         }
         let is_landing = ["on landing", "on dropping"].contains(&line.occasion.as_str());
-        let is_of_claims = line.guards.iter().any(|it| it.starts_with("last is claimed"));
+        let is_of_claims = line.guards.iter().any(|it| it.starts_with("last is claimed"))
+            || line.demands.iter().any(|it| it.contains("last is claimed"));
         let marks = self
             .own
             .sense

@@ -48,6 +48,14 @@ pub(super) fn spoken(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
     let is_of_pit = clause.has(&["held", "count", "holds"]) && !clause.has(&["land"]);
     sure(who != "each" || !is_of_pit && !items.contains(&item("do expect move again")))?;
     sure(!["each", "either"].contains(&who) || !clause.gives_size() && !clause.has(&["total"]))?;
+    // "A player begins the next round" says who, and not only that there is one.
+    let begins_round = items.iter().any(|it| it.1.ends_with("sometimes new round"));
+    sure(
+        !begins_round
+            || clause.who.is_none()
+            || clause.is_plural
+            || all.iter().any(|it| it.has(&["refill"])),
+    )?;
     if items.iter().any(|it| PERSONAL.contains(&&*it.0)) {
         let turn = if clause.is_on_turn { " on turn" } else { "" };
         items.insert(0, item(&format!("doer {who}{turn}")));

@@ -221,7 +221,8 @@ impl Parsed {
             matches!(it.meaning.as_deref(), Some("aside" | "setting" | "" | "and" | "or"))
         };
         let is_all_aside = covers.iter().any(|it| !it.1.is_empty() && it.1.iter().all(is_idle));
-        let has_sign = self.written.iter().any(|it| it.is("sign") && !is_aside(it));
+        let has_sign = self.written.iter().any(|it| it.is("sign") && !is_aside(it))
+            || tokens.iter().any(|it| it.is("turn"));
         let is_whole = stretches.iter().all(|it| it.meaning.is_some());
         if let [before @ .., (key, pit)] = &items(stretches).unwrap_or_default()[..]
             && key == "points"

@@ -13,6 +13,45 @@ pub(super) fn is_whole(sense: &Sense, setting: &Setting) -> bool {
     !lacks_partner(sense, setting)
         && !muddles_setup(sense, setting)
         && !muddles_play(sense, setting)
+        && !weakens(sense, setting)
+}
+
+/// The claims would be about the right thing, but ask less than the words do.
+fn weakens(sense: &Sense, setting: &Setting) -> bool {
+    let (all, moves) = (&sense.statements, sense.said("moves").is_some());
+    let is_every_move = setting.says_pair("each", &["move", "turn"]);
+    // Feeding is a duty only to an opponent who has nothing.
+    let misfeeds = |it: &Statement| {
+        let gives_opponent =
+            ["feed", "give", "leave"].iter().any(|verb| setting.says_pair(verb, &["opponent"]));
+        it.has("feeds")
+            && it.trigger != Trigger::GrandSlam
+            && (is_every_move
+                || it.subject.is_none() && !it.leans && !setting.says(&["shows-hunger"])
+                || !it.is_swapped && setting.says_pair("pronoun", &["must"]) && gives_opponent)
+    };
+    // "Must put a seed in the store" is more than not passing it by.
+    let is_duty = (setting.says(&["must"]) || is_every_move)
+        && !setting.says(&["pass", "if", "as", "include"]);
+    let only_sows_into = all.is_empty()
+        && sense.plain.iter().all(|it| it.0 == "moves" || it.1.contains("expect sow into"));
+    let is_of_any_seed = |it: &Statement| {
+        it.is_of_any_seed
+            && it.condition("holds").is_none()
+            && (setting.says(&["whenever", "each", "put"]) && !setting.says(&["lands"])
+                || setting.says(&["whenever"]))
+    };
+    // "Sometimes" and "some players" may tell of a case, not of a house rule.
+    let is_case = sense.said("optional").is_some()
+        && !setting.says(&["variant", "rule", "rules", "version", "optionally", "alternatively"])
+        && !all.is_empty();
+    let is_of_count = |it: &Statement| it.trigger == Trigger::Count;
+    all.iter().any(misfeeds)
+        || is_duty && only_sows_into
+        || all.iter().any(is_of_any_seed)
+        || is_case
+        || moves && all.iter().any(is_of_count) && setting.says(&["sow"])
+        || moves && setting.says(&["also"]) && setting.says(&["take"]) && !setting.says(&["sow"])
 }
 
 fn claims(sense: &Sense, is_it: impl Fn(&str) -> bool) -> bool {
@@ -61,6 +100,9 @@ fn muddles_setup(sense: &Sense, setting: &Setting) -> bool {
             && setting.says(&["each"])
             && setting.says_pair("has", &["2"])
             && !is_sized
+        || setting.says_pair("2", &["stores"])
+            && setting.says_pair("'each", &["end"])
+            && !setting.says(&["1"])
         || differs("total")
         || differs("start") && !has("in")
         || sense.plain.iter().filter(|it| it.0 == "whom").count() > 1;
@@ -88,8 +130,14 @@ fn muddles_play(sense: &Sense, setting: &Setting) -> bool {
     let only_reaches =
         setting.says(&["reach"]) && !setting.says(&["last", "fall", "ends", "finishes"]);
     // Of a grand slam, "the captured seeds are removed" says that there are some.
+    let captures = all.iter().any(|it| it.trigger.is_in_move() && it.has("capture"));
+    // "Both players capture them", "the pit is captured and belongs to him".
+    let is_other_capture = setting.says_pair("both", &["players"])
+        && setting.says_pair("players", &["capture", "take"])
+        || setting.says_pair("a-pit", &["'is"]) && setting.says_pair("and", &["belongs"]);
     let is_slam = all.iter().any(|it| it.trigger == Trigger::GrandSlam);
-    is_slam && claims(sense, |it| it.ends_with("stored"))
+    captures && is_other_capture
+        || is_slam && claims(sense, |it| it.ends_with("stored"))
         || is_after_play && all.iter().any(|it| it.trigger.is_in_move())
         || only_reaches && all.iter().any(|it| it.condition("place") == Some("own store"))
         || spares_side && (moves || all.iter().any(|it| !it.trigger.is_in_move()))

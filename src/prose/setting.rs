@@ -68,16 +68,19 @@ impl<'a> Setting<'a> {
         }
     }
 
+    fn words(&self) -> Vec<&Token> {
+        self.written.iter().filter(|it| !it.is("passed-over")).collect()
+    }
+
     /// Whether it says "play begins with", or "the game begins with".
     pub(super) fn is_starting(&self) -> bool {
-        let words: Vec<_> = self.written.iter().filter(|it| !it.is("passed-over")).collect();
-        words
+        self.words()
             .windows(3)
             .any(|it| it[0].is_any(&["'play", "game"]) && it[1].is("begin") && it[2].is("with"))
     }
 
     pub(super) fn says_pair(&self, first: &str, second: &[&str]) -> bool {
-        self.written.windows(2).any(|it| it[0].is(first) && it[1].is_any(second))
+        self.words().windows(2).any(|it| it[0].is(first) && it[1].is_any(second))
     }
 
     pub(super) fn says(&self, classes: &[&str]) -> bool {

@@ -187,6 +187,8 @@ impl Statement {
             effects.push(item(&match (key.as_str(), doer, area) {
                 ("wins", ..) => format!("wins {}", name(doer)?),
                 ("loses", ..) => format!("wins {}", other(name(doer)?)),
+                // After "if he cannot feed", it is not said that the hungry one passes.
+                ("passes", "none" | "he", _) if is_unfed => return None,
                 ("passes", "none" | "he", _) => "passes".into(),
                 ("passes", ..) => (name(doer)? == starved).then(|| "passes".into())?,
                 ("others-play", ..) => (starved == "player").then(|| "passes".into())?,

@@ -58,7 +58,7 @@ fn property(rules: &Ruleset, property: &Property) -> String {
     }
     let hedge = match property.hedge {
         Hedge::Always => "",
-        _ => " (Hedged: something unread may make exceptions.)",
+        _ => " (Hedged: the description may allow exceptions.)",
     };
     let text = format!("{}{each}{}: {said}.", capitalised(occasion), guard.unwrap_or_default());
     match property.occasion {

@@ -1,7 +1,9 @@
 //! Writes a first ruleset from the claims about a description.
 
-use super::account::Account;
+use super::account::{Account, Papers};
+use super::{Verdict, report};
 use crate::prose::{SLAM, UNDECIDED};
+use crate::rules::Ruleset;
 use crate::syntax::ast::{Count, ExprKind, Predicate, PredicateKind, Quantifier};
 use crate::syntax::claims::{CheckKind, Claim, Effect, Hedge, Mode, Occasion, Property, Verb};
 use crate::text::source::Source;
@@ -51,14 +53,24 @@ fn unscoped(guard: &str) -> String {
 }
 
 /// `sources` are the files of claims, by the numbers in their spans.
-pub(crate) fn draft(
-    account: &Account,
-    name: &str,
-    description: &str,
-    sources: &[Source],
-) -> String {
+pub(crate) fn draft(account: &Account, name: &str, papers: &Papers, sources: &[Source]) -> String {
+    let write = |broken: &[usize]| {
+        drafted(account, sources, broken).ruleset(name, &papers.description.name)
+    };
+    // The draft is held against its own account, so that what it gets wrong is marked.
+    let first = write(&[]);
+    let Some(found) = Ruleset::parse(&first).ok().and_then(|it| report(&it, papers, 1, false).ok())
+    else {
+        return first;
+    };
+    let is_broken = |&at: &usize| found.sentences[at].verdict == Verdict::Contradicted;
+    write(&(0..found.sentences.len()).filter(is_broken).collect::<Vec<_>>())
+}
+
+/// `broken` are the numbers of the sentences that the draft is known to contradict.
+fn drafted(account: &Account, sources: &[Source], broken: &[usize]) -> Drafter {
     let mut drafter = Drafter::default();
-    for (sentence, claims) in account.sentences.iter().zip(&account.claims) {
+    for (at, (sentence, claims)) in account.sentences.iter().zip(&account.claims).enumerate() {
         let states_rule = |it: &&Claim| !it.is_background && it.aside.is_none();
         let mut why = None;
         for claim in claims.iter().filter(states_rule) {
@@ -69,6 +81,7 @@ pub(crate) fn draft(
                 _ => (!is_used).then_some("read, but not drafted"),
             });
         }
+        let why = why.or(broken.contains(&at).then_some("the draft contradicts it"));
         drafter.to_do.extend(why.map(|why| format!("TODO ({why}): {}", sentence.text)));
         if !claims.is_empty() && claims.iter().all(|it| it.is_background && it.by_reader) {
             drafter.to_do.push(format!("Taken as background: {}", sentence.text));
@@ -79,7 +92,7 @@ pub(crate) fn draft(
         let guess = "TODO (assumed): a capture of all the opponent's seeds is not made.";
         drafter.to_do.push(guess.into());
     }
-    drafter.ruleset(name, description)
+    drafter
 }
 
 impl Drafter {
@@ -200,6 +213,9 @@ impl Drafter {
             }
             (Occasion::Dropping, Mode::Expect, Verb::Capture) if !object.is_empty() => {
                 rule(1, "on dropping", format!("{player} captures {object}"));
+            }
+            (Occasion::Landing, Mode::Expect, Verb::Capture) if player != "mover" => {
+                rule(2, "on landing", format!("{player} captures {object}"));
             }
             (Occasion::Landing, Mode::Expect, Verb::Capture) if !object.is_empty() => {
                 add(

@@ -26,4 +26,5 @@ mod solving;
 mod support;
 mod verifying;
 mod verifying_phrases;
+mod verifying_traps;
 mod writing;

@@ -258,6 +258,12 @@ fn a_draft_owns_up_to_what_it_left_out_or_guessed() {
     assert!(sow_reading(&["draft", "-"], &unread).out.contains(guess));
     let read = format!("{prose} A grand slam captures nothing.");
     assert!(!sow_reading(&["draft", "-"], &read).out.contains(guess));
+
+    let broken = "TODO (the draft contradicts it)";
+    let given =
+        sow_reading(&["draft", "-"], "If the last seed makes four, the opponent captures them.");
+    assert!(given.out.contains("opponent captures last") && !given.out.contains(broken));
+    assert!(sow_reading(&["draft", "-"], "Each player owns two rows.").out.contains(broken));
 }
 
 #[test]

@@ -1,0 +1,208 @@
+//! Sentences and rulesets that nearly agree, where a careless reader would give the wrong verdict.
+
+use sowlang::{Ruleset, Verdict, verify};
+
+use crate::verifying_phrases::{FOUR, FOURS, TWO, assert_tried, verdict};
+
+/// Each is false of its game by a few words that are easily passed over or misplaced.
+#[test]
+fn a_small_falsehood_never_holds() {
+    let uril = [
+        "The board has two rows of six pits for each player.",
+        "Two players use a board of twelve holes in two rows each.",
+        "The game uses 48 counters each, four to a hole.",
+        "The game starts with forty-eight seeds, four in each pit and store.",
+        "Four seeds are placed in all twelve holes by each player.",
+        "You and your opponent have six pits between you.",
+        "Players sow anticlockwise from a pit on either side.",
+        "Sowing runs anticlockwise and always places a seed in the selected pit.",
+        "A player lifts the seeds from one of their pits and sows them anticlockwise until a capture is made.",
+        "A player must feed his opponent when his own row is empty.",
+        "If your opponent has no pieces, select a pit that will not give them any.",
+        "Whoever first sows twenty-five seeds is the winner.",
+        "The winner is the first to take exactly 25 seeds.",
+        "If your side is empty and you cannot feed it, the game ends.",
+        "A pit of twelve or more is skipped whenever either player's sowing comes to it.",
+        "If the last seed makes two or three in an opponent's pit, they are captured at the end of the round.",
+        "If the last seed makes two or three in an opponent's pit, they are captured. \
+         So are the pits behind it, for as long as each holds the same number.",
+        "The object is to capture 28 of the 48 seeds.",
+        "A player must take the seeds from his leftmost pit and sow them anticlockwise.",
+        "Sowing is counter - clockwise.",
+        "These are forbidden:\n- Capturing at home.\n- Sowing anticlockwise.",
+        "A player must always leave the opponent at least one seed.",
+        "A player must give the opponent seeds on every move.",
+        "If a player has no seeds, he must give the opponent seeds.",
+        "A player who cannot feed his opponent passes.",
+        "If the last seed makes two or three in an opponent's pit, one of them is captured.",
+        "If the last seed makes two or three in an opponent's pit, the second player captures them.",
+        "If the last seed makes two or three in an opponent's pit, both players capture them.",
+        "If the last seed makes two or three in an opponent's pit, the pit is captured and belongs to the player.",
+        "If the last seed lands in one of the opponent's end pits and makes two or three, they are captured.",
+        "You need 25 counters more than the other player to win.",
+        "The game stops as soon as the players have captured 25 counters together.",
+        "When the same position arises three times, play ends and neither side takes the seeds in its own row.",
+        "If the last seed makes two or three in an opponent's pit, they are captured, unless they are the last in his row.",
+        "If the last seed makes two or three in an opponent's pit, they are captured. \
+         If the pit before it is your opponent's and holds two or three seeds, you capture that instead.",
+    ];
+    let kalah = [
+        "Kalah is played on two rows of six holes, with one store for both players.",
+        "Each of the two players owns six holes and two stores.",
+        "Each side of the board has six holes, counting the store.",
+        "The 48 seeds are shared equally among the pits and stores.",
+        "Sowing includes the player's store and excludes the opponent's store and empty pits.",
+        "Each player has six holes, each with a store.",
+        "Each player has two stores.",
+        "There are two stores at each end.",
+        "Each player owns the row nearest his opponent.",
+        "Each player owns both rows.",
+        "The players always alternate.",
+        "Every time you drop a seed in your store, you get another turn.",
+        "Every move must put a seed in the player's store.",
+        "A player must sow into the opponent's row.",
+        "The player who has sown the most seeds wins.",
+        "The board has two rows of six pits and one store.",
+        "Play continues until both players have no seeds.",
+        "The game ends when neither player can move.",
+        "If the last seed lands in an empty pit on his own side, he captures all the opponent's seeds.",
+        "The board has two rows of six pits, and two stores for each player.",
+        "A sowing that reaches the mover's store earns another move.",
+        "A last seed in an empty pit of your own row captures the seeds in the adjacent pit.",
+        "The game ends when one row is empty. Each then adds the seeds on his side to his opponent's store.",
+        "The game ends when one row is empty. Each adds the seeds on his side to his opponent's captures.",
+        "A last counter in his store gives them both another turn.",
+        "If the last seed lands in an occupied pit, the turn does not end.",
+        "If the last counter falls in her own empty pit across from an occupied one, the counters in both pits go to his store.",
+        "The game ends when one row is empty. Seeds left in a player's row are removed from the game.",
+        "The game ends when one row is empty. Each player then transfers the counters on the opposite side to his store.",
+    ];
+    let ba_awa = [
+        "When eight seeds remain on one side, the round ends.",
+        "When only four seeds are left, the round ends.",
+        "The turn ends as soon as a seed is dropped in an empty pit.",
+        "The turn ends only when the last seed falls in an empty pit.",
+    ];
+    let dakon = [
+        "The first player starts the next round.",
+        "The player who moved first starts the next round.",
+        "A player who cannot fill at least three pits loses.",
+    ];
+    let pallanguzhi = [
+        "The game goes on until a player cannot fill any pit.",
+        "If the next pit is empty, the player captures the seeds in the next occupied pit.",
+    ];
+    let tuz = ["If the last seed makes four in an opponent's pit, the player claims that pit. \
+                Claimed pits are skipped in sowing."];
+    let mut held: Vec<&str> = Vec::new();
+    for (game, all) in [
+        ("uril", &uril[..]),
+        ("kalah", &kalah),
+        ("ba-awa", &ba_awa),
+        ("dakon", &dakon),
+        ("pallanguzhi", &pallanguzhi),
+        ("tuz", &tuz),
+    ] {
+        let game = Ruleset::load(game).unwrap();
+        let holds = |prose: &&&str| {
+            verify(&game, prose).unwrap().sentences().last().unwrap().verdict() == Verdict::Holds
+        };
+        held.extend(all.iter().filter(holds));
+    }
+    assert!(held.is_empty(), "{held:#?}");
+}
+
+#[test]
+fn a_plain_truth_holds() {
+    let mut failed = Vec::new();
+    for (game, prose) in [
+        ("kalah", "At the end of the game, the player with more than 24 seeds wins."),
+        ("kalah", "A player with 25 or more seeds at the end wins."),
+        ("kalah", "The object is to capture more than half of the seeds."),
+        ("kalah", "Each player places four seeds in each of his six pits."),
+        ("kalah", "The player with more than 24 seeds wins."),
+        (
+            "ba-awa",
+            "If the last seed falls in an empty pit, the turn ends. \
+             If a pit reaches four seeds during sowing, its owner captures them.",
+        ),
+        ("uril", "Moves begin only in the mover's row."),
+        ("uril", "Only twos and threes can be captured."),
+        (
+            "hus",
+            "If the last stone falls in an occupied hole of the inner row and both opposite holes are \
+             occupied, the stones in those holes are captured and sown from the next hole.",
+        ),
+    ] {
+        let found = verify(&Ruleset::load(game).unwrap(), prose).unwrap();
+        failed.extend(
+            (found.sentences().last().unwrap().verdict() != Verdict::Holds).then_some(prose),
+        );
+    }
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
+#[test]
+fn a_ruleset_cannot_meet_a_sentence_by_a_quibble() {
+    let counted = "The player with the most seeds wins. A last seed that makes four captures them.";
+    let feeding = "A player must feed an opponent who has no seeds, if possible.";
+    let banned = "use feeding\nrule ban: before moving if opponent's side is empty\n  require origin holds at least 30";
+    assert_tried(
+        TWO,
+        &[(counted, FOURS, &FOURS.replace("capture", "discard")), (feeding, "use feeding", banned)],
+    );
+    assert_eq!(verdict(FOUR, "Each player has a store."), Verdict::Unread);
+
+    let slam = "If he captures all the opponent's seeds, he moves again. \
+                If the last seed makes two or three in an opponent's pit, they are captured. \
+                So are the twos and threes just before it.";
+    for (game, wanted) in [("uril", Verdict::Holds), ("oware", Verdict::Contradicted)] {
+        let found = verify(&Ruleset::load(game).unwrap(), slam).unwrap();
+        assert_eq!(found.sentences()[1].verdict(), wanted, "{game}");
+    }
+}
+
+#[test]
+fn a_short_rule_is_never_background_or_optional() {
+    for prose in [
+        "Ties are replayed.",
+        "Captured seeds count double.",
+        "The pie rule applies.",
+        "You get another go.",
+        "Do this twice.",
+        "Some players may have no seeds, in which case they pass.",
+    ] {
+        assert_eq!(verdict(TWO, prose), Verdict::Unread, "{prose}");
+    }
+    assert_eq!(verdict(&format!("{TWO}{FOURS}"), "There are no draws."), Verdict::Contradicted);
+}
+
+#[test]
+fn any_pit_is_more_than_the_rearmost() {
+    let rearmost = "rule rear: before moving\n  require not (pit before origin is in own side and pit before origin is not empty)";
+    for prose in ["You may play any of your occupied pits.", "Players sow from any of their pits."]
+    {
+        assert_eq!(verdict(TWO, prose), Verdict::Holds, "{prose}");
+        assert_eq!(verdict(&format!("{TWO}{rearmost}"), prose), Verdict::Unread, "{prose}");
+    }
+}
+
+#[test]
+fn no_word_that_matters_is_passed_over() {
+    let game = format!("{TWO}{FOURS}use relay");
+    for prose in [
+        "If the first seed lands in an empty pit, the turn ends.",
+        "If the last seed lands in an empty pit (a store), the turn ends.",
+        "If the last seed lands in an empty pit (optional), the turn ends.",
+        "If the last seed does not land in an empty pit, the turn ends.",
+        "Unless the last seed lands in an empty pit, the turn ends.",
+        "The game ends when all seven pits on one side are empty.",
+        "There are 2 x 6 pits and three stores.",
+        "If the last seed makes four, the five seeds are captured.",
+        "If the last seed makes four, they are captured. Occupied corner pit: the turn ends.",
+        "You sow anticlockwise, but not in the opponent's.",
+        "Is the sowing anticlockwise?",
+    ] {
+        assert_ne!(verdict(&game, prose), Verdict::Holds, "{prose}");
+    }
+}
