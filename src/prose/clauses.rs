@@ -221,6 +221,11 @@ fn gathered<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Clause>> 
                 _ => clause.items.push((key, rest)),
             }
         }
+        // "One of them" is a player only if it is said how he stands.
+        if clause.who.as_deref() == Some("one") && !clause.items.is_empty() {
+            sure(clause.has(&CONDITIONS) || clause.has(&["wins", "loses"]))?;
+            clause.who = Some("player".into());
+        }
         if let Some(agent) = agent {
             // "The player gives them to the opponent" has one taker, but "his store" may be the subject's.
             sure(

@@ -314,6 +314,9 @@ impl Composer<'_> {
             joint.zip(next).is_some_and(|(joint, next)| !ahead[joint..next].contains(&"if"));
         let is_stated =
             self.now.has_conditions() && (!self.now.effects.is_empty() || self.now.is_until);
+        // In "and sows on in the opponent's row" the row is not where the seed fell.
+        let is_trailing = is_unsaid && is_stated && next.is_none() && self.now.has("relay");
+        sure(!is_trailing || !ahead.first().is_some_and(|it| ["place", "count"].contains(it)))?;
         // "When this, when that, or when the other."
         let is_listed = ahead[..next.unwrap_or(ahead.len())].contains(&"or")
             && self.expecting == Expecting::Conditions;

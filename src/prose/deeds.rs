@@ -129,8 +129,10 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
     let (ways, origins): (Vec<_>, Vec<_>) = (each("way").collect(), each("origin").collect());
     let is_setting_up = has(all, &["at-first", "refill", "setting"]) || !setting.has_begun;
     // A bare "put one in each" is a move only once the board is set up.
-    let is_filling =
-        is_setting_up && has(all, &["each"]) && !setting.says(&["sow"]) && !has(all, &["lap"]);
+    let is_filling = is_setting_up
+        && has(all, &["each"])
+        && !setting.says(&["sow", "fall"])
+        && !has(all, &["lap"]);
     let is_move = has(all, &["lift", "take", "choose", "turns", "moves", "way", "origin"])
         || has(all, &["sow"]) && !is_filling;
     // "Clockwise from these pits, and anticlockwise from those."
@@ -204,6 +206,14 @@ fn in_move(part: &[Item], all: &[Item], setting: &Setting) -> Option<Vec<Item>> 
                 }))
             }
             ("way", way) => done.push(way_claim(way, "")),
+            ("pit-count", "") if is_move && said(part, "start") == Some("1") => return None,
+            ("start", "1")
+                if !is_move
+                    && !has(all, &["at-first", "refill", "in"])
+                    && (setting.has_begun || setting.says(&["fall"])) =>
+            {
+                return None;
+            }
             ("each", _) | ("start", "1") if is_move => done.push(item(ONE_BY_ONE)),
             ("start" | "total" | "pits", _) if is_move && !is_set_apart(part) => return None,
             ("fact", fact) if is_move && fact.starts_with("board") && !is_set_apart(part) => {
@@ -307,6 +317,12 @@ fn after_landing(part: &[Item], setting: &Setting) -> Option<Vec<Item>> {
                         || stored.is_some()
                         || has(part, &["taker", "doer"]) && has(part, &["ends"]),
                 )?;
+                sure(
+                    !is_sown
+                        || loot != "seed"
+                        || has(part, &["also"])
+                        || ahead.iter().any(|it| it.0 == *key),
+                )?;
                 sure(!is_sown || part.iter().all(|it| it.0 != "doer" || is_mover(&it.1)))?;
                 is_lifted = is_sown && is_near(loot);
                 verb = match (is_lifted, key.as_str()) {
@@ -331,6 +347,11 @@ fn after_landing(part: &[Item], setting: &Setting) -> Option<Vec<Item>> {
                 let is_resown =
                     has(&part[..at], &["capture"]) && setting.says_pair("and", &["sown"]);
                 let is_from_next = said(ahead, "begin") == Some("from next") && !is_resown;
+                sure(
+                    rest != "seed"
+                        || has(part, &["also"])
+                        || ahead.iter().chain(&part[..at]).any(|it| it.0 == "sow"),
+                )?;
                 match rest.as_str() {
                     "" | "it" | "seed"
                         if is_lifted && pit.is_none_or(|it| it.1 != "pit after last") => {}

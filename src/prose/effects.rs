@@ -121,6 +121,12 @@ impl Composer<'_> {
                     ["opponent", "other", "owner", "claimer"].contains(&&*doer)
                         || !self.now.trigger.is_in_move(),
                 )?;
+                // Of other pits than the last, "their owner" is somebody else.
+                sure(
+                    doer != "owner"
+                        || !self.now.trigger.is_in_move() && self.now.has_conditions()
+                        || !rest.contains(' '),
+                )?;
                 self.push("taker", if doer == "other" { "opponent" } else { &doer })?;
             }
             self.now.haul.push(if rest == "seed" { "last".into() } else { rest.clone() });

@@ -56,6 +56,8 @@ pub(super) fn spoken(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
             || clause.is_plural
             || all.iter().any(|it| it.has(&["refill"])),
     )?;
+    // What is so at the start, or counts at the end, is not so "on each turn".
+    sure(!clause.is_on_turn || !clause.has(&["start", "target", "lead-in", "trail"]))?;
     if items.iter().any(|it| PERSONAL.contains(&&*it.0)) {
         let turn = if clause.is_on_turn { " on turn" } else { "" };
         items.insert(0, item(&format!("doer {who}{turn}")));

@@ -65,6 +65,7 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
             || has(clauses, &["way"])
             || clauses.iter().any(is_verb),
     )?;
+    settle_whither(clauses)?;
     let [mut is_sized, mut has_store, mut has_sowing, mut has_skipped] = [false; 4];
     for clause in clauses.iter_mut() {
         let is_denied = clause.is_denied;
@@ -152,6 +153,23 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
             begin.1 = format!("{} | {size}", begin.1);
         }
         None => {}
+    }
+    Some(())
+}
+
+/// "Sows them into the store", with no other place named, would put them all there.
+fn settle_whither(clauses: &mut [Clause]) -> Option<()> {
+    let items: Vec<_> = clauses.iter().flat_map(|it| &it.items).collect();
+    let is_place = |it: &&&Item| ["into", "confined", "along", "each"].contains(&&*it.0);
+    let is_handful = items.contains(&&item("sow it"))
+        || items.iter().any(|it| it.0 == "pit" && it.1 == "origin");
+    let is_only_place = items.iter().filter(is_place).count() <= 1;
+    let is_only_row =
+        items.iter().filter(is_place).count() == 2 && items.contains(&&item("each-there"));
+    let is_named = clauses.iter().any(|it| it.has(&["whither"]) && !it.is_denied);
+    sure(!is_handful || !(is_only_place && is_named || is_only_row))?;
+    for clause in clauses {
+        clause.items.retain(|it| !["whither", "each-there"].contains(&&*it.0));
     }
     Some(())
 }

@@ -14,6 +14,24 @@ pub(super) fn is_whole(sense: &Sense, setting: &Setting) -> bool {
         && !muddles_setup(sense, setting)
         && !muddles_play(sense, setting)
         && !weakens(sense, setting)
+        && !mistimes(sense, setting)
+}
+
+/// The sentence says when, and its claims would be tried at another time.
+fn mistimes(sense: &Sense, setting: &Setting) -> bool {
+    let (all, has) = (&sense.statements, |key| sense.said(key).is_some());
+    let is_in_play = ["after", "each"].iter().any(|it| setting.says_pair(it, &["move", "turn"]))
+        || ["during", "throughout"].iter().any(|it| setting.says_pair(it, &["game"]))
+        || sense.said("scope").is_some_and(|it| ["later", "main"].contains(&it));
+    let is_counted = !all.is_empty() && all.iter().all(|it| it.trigger == Trigger::Count);
+    let is_after_play = sense.said("scope") == Some("between") || has("finally");
+    let is_of_moves = all.iter().any(|it| it.trigger.is_in_move())
+        || all.is_empty() && !has("refill") && claims(sense, |it| it.starts_with("on "));
+    has("start") && !has("moves") && (is_in_play || setting.says_pair("always", &["has"]))
+        || is_counted && (is_in_play || setting.says(&["first", "soon", "moment"]))
+        || all.iter().any(|it| it.condition("target").is_some())
+            && setting.says_pair("in", &["turn", "move"])
+        || is_after_play && is_of_moves
 }
 
 /// The claims would be about the right thing, but ask less than the words do.
@@ -27,6 +45,7 @@ fn weakens(sense: &Sense, setting: &Setting) -> bool {
         it.has("feeds")
             && it.trigger != Trigger::GrandSlam
             && (is_every_move
+                || setting.says(&["himself", "herself", "yourself", "themselves"])
                 || it.subject.is_none() && !it.leans && !setting.says(&["shows-hunger"])
                 || !it.is_swapped && setting.says_pair("pronoun", &["must"]) && gives_opponent)
     };
@@ -45,12 +64,13 @@ fn weakens(sense: &Sense, setting: &Setting) -> bool {
     let is_case = sense.said("optional").is_some()
         && !setting.says(&["variant", "rule", "rules", "version", "optionally", "alternatively"])
         && !all.is_empty();
-    let is_of_count = |it: &Statement| it.trigger == Trigger::Count;
+    let is_of_count =
+        |it: &Statement| it.trigger == Trigger::Count || it.condition("target").is_some();
     all.iter().any(misfeeds)
         || is_duty && only_sows_into
         || all.iter().any(is_of_any_seed)
         || is_case
-        || moves && all.iter().any(is_of_count) && setting.says(&["sow"])
+        || moves && all.iter().any(is_of_count) && setting.says(&["sow", "lift", "move"])
         || moves && setting.says(&["also"]) && setting.says(&["take"]) && !setting.says(&["sow"])
 }
 
@@ -113,6 +133,12 @@ fn muddles_setup(sense: &Sense, setting: &Setting) -> bool {
         && sense.plain.last() == Some(&item("setting"))
         || has("stores") && (has("may") || has("start") && !is_sized && !has("side"))
         || has("stores") && has("side") && !is_sized && setting.says_pair("'each", &["with"])
+        || has("stores") && has("moves")
+        || has("stores")
+            && !is_sized
+            && setting.says_pair("'player", &["has"])
+            && setting.says_pair("each", &["end", "side"])
+        || (has("side") || has("owns")) && !is_sized && setting.says_pair("'opposite", &["side"])
         || has("unnamed") && claims(sense, |it| it.contains("lay out"));
     is_mixed || is_miscounted || is_shared
 }
@@ -125,7 +151,6 @@ fn muddles_play(sense: &Sense, setting: &Setting) -> bool {
             && it.conditions.iter().chain(&it.unless).any(|it| it.text.contains("claim"))
     };
     let spares_side = claims(sense, |it| it.starts_with("on landing | | never capture "));
-    let is_after_play = sense.said("scope") == Some("between") || sense.said("finally").is_some();
     // A sowing reaches the store far more often than it ends there.
     let only_reaches =
         setting.says(&["reach"]) && !setting.says(&["last", "fall", "ends", "finishes"]);
@@ -138,7 +163,6 @@ fn muddles_play(sense: &Sense, setting: &Setting) -> bool {
     let is_slam = all.iter().any(|it| it.trigger == Trigger::GrandSlam);
     captures && is_other_capture
         || is_slam && claims(sense, |it| it.ends_with("stored"))
-        || is_after_play && all.iter().any(|it| it.trigger.is_in_move())
         || only_reaches && all.iter().any(|it| it.condition("place") == Some("own store"))
         || spares_side && (moves || all.iter().any(|it| !it.trigger.is_in_move()))
         || moves && !all.is_empty() && all.iter().all(is_until_capture)
