@@ -44,12 +44,7 @@ impl Writer<'_> {
             .iter()
             .filter(|it| spares(it) && !is_by_side(it) || stops(it))
             .map(|it| cases(it));
-        let is_slam = |it: &Statement| {
-            it.trigger == Trigger::GrandSlam && (it.demands("never capture") || it.has("forbidden"))
-        };
-        let has_slam =
-            self.statements(statement).any(is_slam) || self.is_in_doubt(Parsed::may_be_grand_slam);
-        let slam = self.slam().filter(|_| has_slam).map(|it| vec![it.1]);
+        let slam = self.slam().filter(|_| self.spares_slam()).map(|it| vec![it.1]);
         let unspared = excluding(guards, spared.chain(slam));
         if let Some(chain) = &statement.chain {
             // Where the first pit is counted before its seed falls, so are those like it.
@@ -118,7 +113,9 @@ impl Writer<'_> {
             if let Some((place, pits)) = statement.condition("place").zip(pits)
                 && place != "board"
                 && !statement.leans
-                && (self.own.mentions("only") || self.own.has_pair(&["long"], &["as"]))
+                && (self.own.mentions("only")
+                    || self.own.mentions("provided")
+                    || self.own.has_pair(&["long"], &["as"]))
                 && taker(statement).is_none()
                 && others.iter().any(|it| taker(it).is_some() || it.trigger != statement.trigger)
             {
@@ -168,8 +165,17 @@ impl Writer<'_> {
             && !self.all.iter().flat_map(|it| &it.sense.statements).any(|it| it.has("resow"))
     }
 
+    /// Whether the description may hold back a capture of all that the opponent has.
+    pub(super) fn spares_slam(&self) -> bool {
+        let spares = |it: &Statement| {
+            it.trigger == Trigger::GrandSlam && (it.demands("never capture") || it.has("forbidden"))
+        };
+        self.statements(&Statement::default()).any(spares)
+            || self.is_in_doubt(Parsed::may_be_grand_slam)
+    }
+
     /// The landing that captures a line of the opponent's pits, and the test that it takes them all.
-    fn slam(&self) -> Option<(Vec<String>, String)> {
+    pub(super) fn slam(&self) -> Option<(Vec<String>, String)> {
         let mut all = self.others().chain([self.own]).flat_map(|it| &it.sense.statements);
         let line = all.find(|it| it.chain.as_ref().is_some_and(|it| it.way == "backward"))?;
         let counts = &line.chain.as_ref()?.counts;

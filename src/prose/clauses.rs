@@ -175,6 +175,7 @@ fn latest(clauses: &[Clause]) -> Option<&Clause> {
 /// pits and two stores".
 fn counts_stores_in(clauses: &[Clause], and: usize) -> bool {
     let follows = |keys| latest(&clauses[..and]).is_some_and(|it| it.has(keys));
+
     match clauses.get(and + 1).and_then(|it| it.said("stores")) {
         Some("one") if clauses.iter().any(|it| it.has(&["side", "owns"])) => false,
         Some("bare" | "one") => follows(&["start", "evenly", "apiece"]),
@@ -247,6 +248,19 @@ fn gathered<'a>(meanings: impl Iterator<Item = &'a str>) -> Option<Vec<Clause>> 
                 (clause.items, clause.is_denied) = (vec![item("unless")], false);
             }
             sure(!clause.is_denied && !clause.is_free && !is_dangling(&clause, &clauses))?;
+            // "…has no seeds on his turn, and…" ends the clause before.
+            if clause.is_on_turn
+                && clause.who.is_none()
+                && clauses.last().is_some_and(Clause::is_condition)
+            {
+                (clauses.last_mut()?.is_on_turn, clause.is_on_turn) = (true, false);
+            }
+            // "They go to the player, and…" would lose who gets them.
+            sure(
+                !clause.has(&["and"])
+                    || clause.who.is_none()
+                    || !clauses.last().is_some_and(Clause::is_condition),
+            )?;
             let is_only = clause.is_only && clause.has(&["if", "by"]);
             let mut items = std::mem::take(&mut clause.items);
             if items == [item("lead")] && clause.who.is_some() {

@@ -77,6 +77,12 @@ impl Composer<'_> {
                 )?;
                 (key, pits)
             }
+            // After "faces a single seed", "that seed" may be either.
+            ("capture", "seed", Some(pits))
+                if self.now.condition(&pits).is_some_and(|it| it.ends_with("holds 1")) =>
+            {
+                return None;
+            }
             ("capture", "both", Some(pits)) if pits == "facing last" => (key, pits),
             ("capture", "theirs", Some(pits)) if is_across => (key, pits),
             ("capture", "theirs", _) if self.now.condition("held") == Some("0") => {
@@ -96,6 +102,9 @@ impl Composer<'_> {
             ("take-on", "it", Some(_)) if is_across => {
                 self.effect("capture", "it")?;
                 return self.effect("resow", "it");
+            }
+            ("take-on", ..) if !self.now.has_conditions() && self.context()?.has("capture") => {
+                return None;
             }
             ("take-on", ..) => return self.effect("relay", rest),
             ("resow", "it", _) if self.haul().is_empty() => return self.effect("relay", "it"),

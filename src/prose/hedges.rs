@@ -55,6 +55,10 @@ impl Writer<'_> {
         self.others().any(|it| claims(it) || it.mentions("claimed")) || self.is_in_doubt(may_claim)
     }
 
+    fn has_lay_out(&self) -> bool {
+        self.others().flat_map(|it| &it.sense.plain).any(|it| it.1.contains("lay out"))
+    }
+
     /// The next sentence is unread, and may narrow what this one says of captures.
     fn is_qualified(&self) -> bool {
         let mut after = self.all.iter().skip_while(|it| !std::ptr::eq(**it, self.own)).skip(1);
@@ -99,9 +103,8 @@ impl Writer<'_> {
                     || it.may_except() && it.mentions("about-play")
             }
         };
-        let is_free = |it: &Parsed| it.sense.plain.iter().any(|it| it.1.ends_with("lay out"));
         let is_rearranged =
-            occasion == "start" && demands.contains("every pit") && self.others().any(is_free);
+            occasion == "start" && demands.contains("every pit") && self.has_lay_out();
         // A pit that is named may be meant for an opening only, and singles may come into play later.
         let is_for_a_time = occasion == "moving"
             && demands.contains("is in ")
@@ -111,7 +114,10 @@ impl Writer<'_> {
             || line.guards.iter().any(|it| it.ends_with("at most 1 and own side is not empty"))
                 && self.is_in_doubt(|it| it.mentions("single") && it.mentions("may"));
         let is_in_move = ["landing", "dropping"].contains(&occasion);
-        match self.is_in_doubt(bears) || is_capture && is_in_move && self.is_qualified() {
+        let has_exception = || {
+            self.is_qualified() || !line.is_converse && self.spares_slam() && self.slam().is_none()
+        };
+        match self.is_in_doubt(bears) || is_capture && is_in_move && has_exception() {
             // A board may have stores that its game does not use, and "any pit" is often said loosely.
             _ if HAS_STORES.ends_with(&demands) || line.is_converse && occasion == "moving" => {
                 "perhaps "
@@ -131,6 +137,10 @@ impl Writer<'_> {
 
     /// The part of the game that the sentence speaks of.
     pub(super) fn scope(&self, line: &Line) -> Vec<String> {
+        // A side is empty before its seeds are laid out, too.
+        if line.occasion.starts_with("between") && self.has_lay_out() {
+            return vec!["own reserve is empty".into()];
+        }
         let mut guards: Vec<&str> = Vec::new();
         if !line.occasion.starts_with("on ")
             || line.occasion == "on repetition"

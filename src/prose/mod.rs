@@ -30,6 +30,7 @@ mod sentences;
 mod setting;
 mod standings;
 mod statements;
+mod vetoes;
 mod vocabulary;
 mod wording;
 

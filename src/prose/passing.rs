@@ -140,6 +140,8 @@ pub(super) fn settle(clauses: &mut Vec<Clause>) -> Option<()> {
         clauses.iter_mut().for_each(|it| it.items.retain(|it| it.0 != "onward"));
     }
     match size {
+        // A handful that is sown into its own pit may pass a store too.
+        Some(_) if is_sized && !has_skipped => return None,
         Some(size) if is_sized => {
             let pits = size.strip_prefix("at least ").map(String::from);
             let pits = pits.or(size.strip_prefix("more than ").map(|it| format!("{it} + 1")))?;

@@ -4,6 +4,7 @@
 use super::composing::{AFTER_MOVE, IN_MOVE, OF_SLAMS};
 use super::setting::Setting;
 use super::statements::{Condition, Item, Sense, Statement, Trigger, item};
+use super::vetoes::is_vetoed;
 
 const FACTS: [&str; 9] =
     ["fact", "start", "pits", "total", "owns", "side", "stores", "evenly", "listing"];
@@ -13,65 +14,7 @@ pub(super) fn is_whole(sense: &Sense, setting: &Setting) -> bool {
     !lacks_partner(sense, setting)
         && !muddles_setup(sense, setting)
         && !muddles_play(sense, setting)
-        && !weakens(sense, setting)
-        && !mistimes(sense, setting)
-}
-
-/// The sentence says when, and its claims would be tried at another time.
-fn mistimes(sense: &Sense, setting: &Setting) -> bool {
-    let (all, has) = (&sense.statements, |key| sense.said(key).is_some());
-    let is_in_play = ["after", "each"].iter().any(|it| setting.says_pair(it, &["move", "turn"]))
-        || ["during", "throughout"].iter().any(|it| setting.says_pair(it, &["game"]))
-        || sense.said("scope").is_some_and(|it| ["later", "main"].contains(&it));
-    let is_counted = !all.is_empty() && all.iter().all(|it| it.trigger == Trigger::Count);
-    let is_after_play = sense.said("scope") == Some("between") || has("finally");
-    let is_of_moves = all.iter().any(|it| it.trigger.is_in_move())
-        || all.is_empty() && !has("refill") && claims(sense, |it| it.starts_with("on "));
-    has("start") && !has("moves") && (is_in_play || setting.says_pair("always", &["has"]))
-        || is_counted && (is_in_play || setting.says(&["first", "soon", "moment"]))
-        || all.iter().any(|it| it.condition("target").is_some())
-            && setting.says_pair("in", &["turn", "move"])
-        || is_after_play && is_of_moves
-}
-
-/// The claims would be about the right thing, but ask less than the words do.
-fn weakens(sense: &Sense, setting: &Setting) -> bool {
-    let (all, moves) = (&sense.statements, sense.said("moves").is_some());
-    let is_every_move = setting.says_pair("each", &["move", "turn"]);
-    // Feeding is a duty only to an opponent who has nothing.
-    let misfeeds = |it: &Statement| {
-        let gives_opponent =
-            ["feed", "give", "leave"].iter().any(|verb| setting.says_pair(verb, &["opponent"]));
-        it.has("feeds")
-            && it.trigger != Trigger::GrandSlam
-            && (is_every_move
-                || setting.says(&["himself", "herself", "yourself", "themselves"])
-                || it.subject.is_none() && !it.leans && !setting.says(&["shows-hunger"])
-                || !it.is_swapped && setting.says_pair("pronoun", &["must"]) && gives_opponent)
-    };
-    // "Must put a seed in the store" is more than not passing it by.
-    let is_duty = (setting.says(&["must"]) || is_every_move)
-        && !setting.says(&["pass", "if", "as", "include"]);
-    let only_sows_into = all.is_empty()
-        && sense.plain.iter().all(|it| it.0 == "moves" || it.1.contains("expect sow into"));
-    let is_of_any_seed = |it: &Statement| {
-        it.is_of_any_seed
-            && it.condition("holds").is_none()
-            && (setting.says(&["whenever", "each", "put"]) && !setting.says(&["lands"])
-                || setting.says(&["whenever"]))
-    };
-    // "Sometimes" and "some players" may tell of a case, not of a house rule.
-    let is_case = sense.said("optional").is_some()
-        && !setting.says(&["variant", "rule", "rules", "version", "optionally", "alternatively"])
-        && !all.is_empty();
-    let is_of_count =
-        |it: &Statement| it.trigger == Trigger::Count || it.condition("target").is_some();
-    all.iter().any(misfeeds)
-        || is_duty && only_sows_into
-        || all.iter().any(is_of_any_seed)
-        || is_case
-        || moves && all.iter().any(is_of_count) && setting.says(&["sow", "lift", "move"])
-        || moves && setting.says(&["also"]) && setting.says(&["take"]) && !setting.says(&["sow"])
+        && !is_vetoed(sense, setting)
 }
 
 fn claims(sense: &Sense, is_it: impl Fn(&str) -> bool) -> bool {
@@ -109,20 +52,15 @@ fn muddles_setup(sense: &Sense, setting: &Setting) -> bool {
         || (has("setting") || has("refill")) && has("moves")
         || is_setup && is_sown
         || is_first_move && (has("refill") || claims(sense, |it| it.ends_with("new round")));
+    // "Four holes by ten" and "6 x 2" give the rows second.
+    let is_on_end = |it: &Item| {
+        it.0 == "fact"
+            && matches!(super::numbers(&it.1)[..], [rows, columns] if rows > columns.max(4))
+    };
     // No game has a side of two pits, or fewer than ten seeds: these count something else.
     let is_miscounted = sense.said("side").is_some_and(|it| ["1", "2"].contains(&it))
         || sense.said("total").is_some_and(|it| it.len() < 2)
-        || sense.said("stores") == Some("one")
-            && !has("side")
-            && !has("owns")
-            && !setting.says(&["each"])
-        || sense.said("stores") == Some("two")
-            && setting.says(&["each"])
-            && setting.says_pair("has", &["2"])
-            && !is_sized
-        || setting.says_pair("2", &["stores"])
-            && setting.says_pair("'each", &["end"])
-            && !setting.says(&["1"])
+        || sense.plain.iter().any(is_on_end)
         || differs("total")
         || differs("start") && !has("in")
         || sense.plain.iter().filter(|it| it.0 == "whom").count() > 1;
@@ -132,13 +70,6 @@ fn muddles_setup(sense: &Sense, setting: &Setting) -> bool {
         && setting.says(&["between"])
         && sense.plain.last() == Some(&item("setting"))
         || has("stores") && (has("may") || has("start") && !is_sized && !has("side"))
-        || has("stores") && has("side") && !is_sized && setting.says_pair("'each", &["with"])
-        || has("stores") && has("moves")
-        || has("stores")
-            && !is_sized
-            && setting.says_pair("'player", &["has"])
-            && setting.says_pair("each", &["end", "side"])
-        || (has("side") || has("owns")) && !is_sized && setting.says_pair("'opposite", &["side"])
         || has("unnamed") && claims(sense, |it| it.contains("lay out"));
     is_mixed || is_miscounted || is_shared
 }
@@ -151,24 +82,16 @@ fn muddles_play(sense: &Sense, setting: &Setting) -> bool {
             && it.conditions.iter().chain(&it.unless).any(|it| it.text.contains("claim"))
     };
     let spares_side = claims(sense, |it| it.starts_with("on landing | | never capture "));
-    // A sowing reaches the store far more often than it ends there.
-    let only_reaches =
-        setting.says(&["reach"]) && !setting.says(&["last", "fall", "ends", "finishes"]);
     // Of a grand slam, "the captured seeds are removed" says that there are some.
-    let captures = all.iter().any(|it| it.trigger.is_in_move() && it.has("capture"));
-    // "Both players capture them", "the pit is captured and belongs to him".
-    let is_other_capture = setting.says_pair("both", &["players"])
-        && setting.says_pair("players", &["capture", "take"])
-        || setting.says_pair("a-pit", &["'is"]) && setting.says_pair("and", &["belongs"]);
     let is_slam = all.iter().any(|it| it.trigger == Trigger::GrandSlam);
-    captures && is_other_capture
-        || is_slam && claims(sense, |it| it.ends_with("stored"))
-        || only_reaches && all.iter().any(|it| it.condition("place") == Some("own store"))
+    is_slam && claims(sense, |it| it.ends_with("stored"))
         || spares_side && (moves || all.iter().any(|it| !it.trigger.is_in_move()))
+        || ["expect", "never"]
+            .iter()
+            .all(|mode| claims(sense, |it| it.ends_with(&format!("{mode} sow into origin"))))
         || moves && !all.is_empty() && all.iter().all(is_until_capture)
         || claims(sense, |it| it.ends_with("| | never relay"))
             && all.iter().any(|it| it.has("relay"))
-        || setting.says(&["instead"]) && all.iter().any(|it| it.chain.is_some())
         || !setting.has_claims && all.iter().any(names_claims)
 }
 
@@ -232,7 +155,7 @@ fn is_at_odds(statement: &Statement) -> bool {
     };
     said("do expect move again")
         && statement.trigger == Trigger::Landing
-        && statement.conditions.is_empty()
+        && statement.conditions.iter().all(|it| it.text == "own side")
         || statement.condition("place") == Some("own store")
             && statement.condition("held") == Some("at least 1")
         // Seeds that fall in a claimed pit are seldom only the last ones.

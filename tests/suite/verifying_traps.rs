@@ -60,6 +60,7 @@ fn a_small_falsehood_never_holds() {
         "Sowing includes the player's store and excludes the opponent's store and empty pits.",
         "Each player has six holes, each with a store.",
         "Each player has two stores.",
+        "Put four seeds in each of the twelve pits and in both of the stores.",
         "Each player has a store at each end.",
         "Each player owns the six pits on the opposite side.",
         "After each move, each pit holds four seeds.",
@@ -102,6 +103,7 @@ fn a_small_falsehood_never_holds() {
         "The turn ends as soon as a seed is dropped in an empty pit.",
         "If the last seed lands in an occupied pit, he picks up the last seed and continues sowing.",
         "If the last seed lands in an occupied pit, its seeds are lifted and sowing continues in the opponent's row.",
+        "When eight seeds or fewer remain, they go to the player who has just moved, and the round ends.",
         "The turn ends only when the last seed falls in an empty pit.",
     ];
     let dakon = [
@@ -148,6 +150,15 @@ fn a_plain_truth_holds() {
              If a pit reaches four seeds during sowing, its owner captures them.",
         ),
         ("kalah", "The player drops one seed in each pit."),
+        ("uril", "The board has twelve cups, six on each player's side."),
+        (
+            "lamosh",
+            "The round ends when a player has no seeds on his turn, and the opponent keeps what is left.",
+        ),
+        (
+            "baqura",
+            "Players arrange their seeds as they like. The round ends when a player has no seeds on his turn.",
+        ),
         ("uril", "Moves begin only in the mover's row."),
         ("uril", "Only twos and threes can be captured."),
         (
@@ -226,5 +237,22 @@ fn no_word_that_matters_is_passed_over() {
         "Is the sowing anticlockwise?",
     ] {
         assert_ne!(verdict(&game, prose), Verdict::Holds, "{prose}");
+    }
+}
+
+#[test]
+fn what_can_be_taken_two_ways_is_not_contradicted() {
+    for (game, prose) in [
+        ("uril", "The board is 6 x 2."),
+        ("kalah", "With 13 or more seeds you also sow into the starting pit."),
+        ("uril", "If the other row is empty you must feed it; if you have none, the game ends."),
+        (
+            "oware",
+            "If the last seed makes two or three in an opponent's pit, they are captured. \
+             A grand slam captures nothing.",
+        ),
+    ] {
+        let found = verify(&Ruleset::load(game).unwrap(), prose).unwrap();
+        assert!(found.sentences().iter().all(|it| it.verdict() == Verdict::Unread), "{prose}");
     }
 }
