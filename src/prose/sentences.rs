@@ -1,5 +1,7 @@
 //! Cuts a description into sections and sentences, as it was saved: wrapped, scraped or garbled.
 
+use std::rc::Rc;
+
 use crate::text::decode::plain;
 
 const ABBREVIATIONS: [&str; 13] =
@@ -17,7 +19,7 @@ pub(crate) struct Sentence {
     pub(crate) text: String,
     pub(crate) line: usize,
     /// The headings that it stands under, the outermost first.
-    pub(super) headings: Vec<Heading>,
+    pub(super) headings: Rc<[Heading]>,
     /// It is a `#` heading itself.
     pub(super) is_heading: bool,
     /// It is in a list, which the sentence before the list may govern.
@@ -107,7 +109,7 @@ fn goes_on(line: &str, next: &str) -> bool {
 }
 
 pub(super) fn split(text: &str) -> Vec<Sentence> {
-    let (mut sentences, mut headings) = (Vec::new(), Vec::<Heading>::new());
+    let (mut sentences, mut headings) = (Vec::new(), Rc::<[Heading]>::default());
     let mut paragraph: Vec<(char, usize)> = Vec::new();
     let lines: Vec<_> = text.lines().map(str::trim).zip(1..).collect();
     // In double-spaced text a sentence goes on after a blank line.
@@ -122,8 +124,8 @@ pub(super) fn split(text: &str) -> Vec<Sentence> {
         is_listed = if paragraph.is_empty() { starts_item(line) } else { is_listed };
         let mut words = line;
         if let Some((found, rest)) = heading(line) {
-            headings.retain(|it| it.level < found.level);
-            headings.push(found);
+            let outer = headings.iter().filter(|it| it.level < found.level);
+            headings = outer.cloned().chain([found.clone()]).collect();
             words = rest;
         }
         for word in words.split_whitespace() {
