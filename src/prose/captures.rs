@@ -1,10 +1,11 @@
 //! What a statement about captures demands of a ruleset: that they are made, and no others.
 
-use super::claiming::{Line, UNDECIDED, Writer};
+use super::claiming::{Line, Writer};
+use super::conditions::SAME_ROW;
 use super::demands::{continuation, occasion};
+use super::endings::starved_passes;
 use super::guards::{Counted, cases, elsewhere, excluding, not};
 use super::parsing::Parsed;
-use super::standings::EMPTY;
 use super::statements::{Chain, Statement, Trigger, one_more};
 
 /// How the test begins that a capture takes all that the opponent has.
@@ -192,10 +193,7 @@ impl Writer<'_> {
         let mut lines = Vec::new();
         for (key, rest) in &statement.effects {
             match (key.as_str(), rest.as_str(), slam.clone()) {
-                (_, "expect move again", _) if !is_extra => {
-                    let guards = [EMPTY.into(), "opponent is not stuck".into(), UNDECIDED.into()];
-                    lines.push(Line::new("between moves", &guards, "expect pass"));
-                }
+                (_, "expect move again", _) if !is_extra => lines.push(starved_passes()),
                 (_, "expect move again", _) => {
                     let mut line = Line::new("on moving", &has_seeds, rest);
                     line.demands.insert(0, "unless afterwards opponent's side is not empty".into());
@@ -237,8 +235,7 @@ fn chained(statement: &Statement, chain: &Chain, guards: &[String]) -> Vec<Line>
     let Chain { way, counts, within, is_line } = chain;
     let is_paired = statement.haul.contains(&"opposite last".into());
     // Where a line of pairs turns the corner, the pit before is also a pit across.
-    let same_row = (is_paired || statement.condition("capturing").is_some())
-        .then_some("(board where owner of pit is owner of last)");
+    let same_row = (is_paired || statement.condition("capturing").is_some()).then_some(SAME_ROW);
     let area = within.as_deref().or(statement.condition("place")).or(same_row);
     let inside = area.map(|area| format!(" and pit is in {area}")).unwrap_or_default();
     let next = if way == "backward" { "pit before last" } else { "pit after last" };

@@ -286,8 +286,7 @@ impl Writer<'_> {
             }
             "evenly" => {
                 let total = (!rest.is_empty()).then(|| format!("total seeds is {rest}"));
-                let shares =
-                    "every pit in board holds (total seeds / number of pits in board)".into();
+                let shares = format!("every pit in board holds {SHARE}");
                 total.into_iter().chain([shares]).map(at_start).collect()
             }
             // "Any pit" allows them all, unless the description says elsewhere that some are barred.

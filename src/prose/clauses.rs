@@ -2,7 +2,7 @@
 
 use super::loot::act_on_loot;
 use super::moods::spoken;
-use super::statements::{Item, item, sure};
+use super::statements::{Item, has, item, said, sure};
 use super::{choices, duties, passing, pits};
 
 pub(super) const JOINTS: [&str; 11] =
@@ -63,11 +63,11 @@ impl Clause {
     }
 
     pub(super) fn said(&self, key: &str) -> Option<&str> {
-        self.items.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
+        said(&self.items, key)
     }
 
     pub(super) fn has(&self, keys: &[&str]) -> bool {
-        self.items.iter().any(|it| keys.contains(&it.0.as_str()))
+        has(&self.items, keys)
     }
 
     pub(super) fn is_condition(&self) -> bool {

@@ -224,7 +224,6 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
     if done.effect("relay") == Some("last") && !is_counted && done.unless.is_empty() {
         done.conditions.push(Condition { topic: "held".into(), text: "at least 1".into() });
     }
-    // The last seed is all that its pit holds only if that was empty.
     // The pit that is claimed keeps its seeds, if nothing says that they are stored.
     if done.has("mark")
         && !done.demands("expect captures are stored")
@@ -246,6 +245,7 @@ fn settle_landing(done: &mut Statement) -> Option<()> {
             .filter(|it| it.topic == "count")
             .for_each(|it| it.topic = "holds".into());
     }
+    // The last seed is all that its pit holds only if that was empty.
     let is_all = done.condition("held") == Some("0") || done.has("resow") || done.demands("last");
     for effect in done.effects.iter_mut().filter(|it| it.1 == "seed") {
         *effect = item(if is_all { "capture last" } else { "do expect capture 1 from last" });

@@ -3,6 +3,8 @@
 use super::composing::{Composer, Expecting};
 use super::statements::{Condition, Trigger, is_one_more, item, sure};
 
+pub(super) const SAME_ROW: &str = "(board where owner of pit is owner of last)";
+
 /// The pit that conditions are being said of.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) enum Subject {
@@ -224,11 +226,7 @@ impl Composer<'_> {
             "near" if chain.way.is_empty() => chain.way = rest.into(),
             "near" => sure(chain.way == rest || rest.is_empty())?,
             "within" => {
-                let area = if rest == "same" {
-                    "(board where owner of pit is owner of last)"
-                } else {
-                    rest
-                };
+                let area = if rest == "same" { SAME_ROW } else { rest };
                 sure(chain.within.replace(area.into()).is_none_or(|it| it == area))?;
             }
             "line" => chain.is_line = true,

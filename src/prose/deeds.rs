@@ -3,7 +3,7 @@
 
 use super::clauses::CONDITIONS;
 use super::setting::Setting;
-use super::statements::{Item, item, sure};
+use super::statements::{Item, has, item, said, sure};
 
 const JOINTS: [&str; 8] = ["if", "stop", "until", "unless", "otherwise", "case", "or", "even"];
 const ONE_BY_ONE: &str = "lap on lifting | | expect sow one by one";
@@ -11,14 +11,6 @@ const CONFINED: &str = "lap on lifting | | never reach board except own side";
 /// "To the right" is anticlockwise only where each player has one row.
 const TWO_ROWS: &str =
     "lap at start | | expect number of pits in board is 2 * number of pits in own outer row";
-
-fn said<'a>(items: &'a [Item], key: &str) -> Option<&'a str> {
-    items.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
-}
-
-fn has(items: &[Item], keys: &[&str]) -> bool {
-    items.iter().any(|it| keys.contains(&it.0.as_str()))
-}
 
 fn is_mover(doer: &str) -> bool {
     ["none", "player", "he", "each", "first"].contains(&doer.trim_end_matches(" on turn"))

@@ -54,11 +54,7 @@ impl Composer<'_> {
         // "And the seeds" does not say which.
         sure(key != "also" || !rest.is_empty())?;
         let rest = if rest.is_empty() && is_early { "some" } else { rest };
-        let rest = if rest.is_empty() && ["capture", "also", "spare"].contains(&key) {
-            "it"
-        } else {
-            rest
-        };
+        let rest = if rest.is_empty() && ["capture", "spare"].contains(&key) { "it" } else { rest };
         let (key, rest) = match (key, rest, focus) {
             ("also", "seed", _) if self.now.has("resow") => ("relay", "last".into()),
             ("also", ..) => {

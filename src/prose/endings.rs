@@ -12,6 +12,11 @@ const IN_FULL_PLAY: &str = "own side is not empty and opponent's side is not emp
 /// A game that is played "until the board is empty" may still stop at the last few seeds.
 const MANY_LEFT: &str = "board holds at least 10";
 
+pub(super) fn starved_passes() -> Line {
+    let guards = [EMPTY.into(), "opponent is not stuck".into(), UNDECIDED.into()];
+    Line::new("between moves", &guards, "expect pass")
+}
+
 impl Writer<'_> {
     pub(super) fn after_move(&self, statement: &Statement, is_either: bool) -> Vec<Line> {
         if statement.has("feeds") {
@@ -42,9 +47,7 @@ impl Writer<'_> {
         }
         // "If that cannot be done, he passes" is said of the one who was not fed.
         if statement.condition("state") == Some(UNFED) && statement.has("passes") {
-            let guards = [EMPTY.into(), "opponent is not stuck".into(), UNDECIDED.into()];
-            let line = Line::new("between moves", &guards, "expect pass");
-            return if statement.effects.len() == 1 { vec![line] } else { Vec::new() };
+            return if statement.effects.len() == 1 { vec![starved_passes()] } else { Vec::new() };
         }
         let is_ruined = statement.is_unplaced
             || statement
@@ -248,23 +251,16 @@ impl Writer<'_> {
     fn ruin(&self, statement: &Statement) -> Option<Vec<Line>> {
         let (kind, number) = statement.condition("state")?.split_once(' ')?;
         let (won, share) = ("seeds in (own side and own store)", SHARE);
+        let both = |test: String| (test.clone(), test);
         let (in_the_end, never_at_start) = match (kind, number) {
             ("pits", _) => (
                 format!("number of pits in own side is 0 or {won} is fewer than {share}"),
                 "number of pits in own side is 0".into(),
             ),
             ("fills", "1") => (format!("{won} is fewer than {share}"), "own side is empty".into()),
-            ("seeds", _) => {
-                (format!("{won} is fewer than {number}"), format!("{won} is fewer than {number}"))
-            }
-            ("fills", _) => (
-                format!("{won} is fewer than {number} * {share}"),
-                format!("{won} is fewer than {number} * {share}"),
-            ),
-            _ => (
-                format!("{won} is at least {number} * {share}"),
-                format!("{won} is at least {number} * {share}"),
-            ),
+            ("seeds", _) => both(format!("{won} is fewer than {number}")),
+            ("fills", _) => both(format!("{won} is fewer than {number} * {share}")),
+            _ => both(format!("{won} is at least {number} * {share}")),
         };
         let wins = statement
             .effect("wins")

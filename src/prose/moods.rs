@@ -137,7 +137,6 @@ fn denied(clause: &Clause, all: &[Clause]) -> Option<Vec<Item>> {
         [("relaying", _), ("sow", "last"), ("on", _)] if !all.iter().any(Clause::is_condition) => {
             &["claim on landing | | never relay"]
         }
-        [("feeds", _)] => return None,
         [("takes-all", _)] if clause.is_permitted => &["keeps-alive"],
         [("mark", ""), ..] | [.., ("mark", "")] => return unclaimable(clause),
         [("held", "0")] if !clause.has(&["land"]) => &["held at least 1"],

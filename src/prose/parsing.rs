@@ -259,11 +259,12 @@ impl Parsed {
 
 /// A short line with no full stop that states no rule, and so begins a new part of the text.
 fn is_label(sentence: &Sentence, parsed: &Parsed) -> bool {
-    let words = parsed.written.iter().filter(|it| !it.is("passed-over")).count();
-    words <= HEADING_WORDS
-        && !parsed.is_read()
-        && !sentence.is_listed
-        && !sentence.text.ends_with(['.', '!'])
+    is_short_line(&sentence.text, &parsed.written) && !parsed.is_read() && !sentence.is_listed
+}
+
+fn is_short_line(text: &str, tokens: &[Token]) -> bool {
+    tokens.iter().filter(|it| !it.is("passed-over")).count() <= HEADING_WORDS
+        && !text.ends_with(['.', '!'])
 }
 
 /// Whether the last sentence follows a lead-in such as "These are forbidden:", which was not read
@@ -284,8 +285,7 @@ fn is_heading(text: &str, tokens: &[Token]) -> bool {
             || !it.is_word()
             || it.is_any(&["passed-over", "of", "and"])
     };
-    tokens.iter().filter(|it| !it.is("passed-over")).count() <= HEADING_WORDS
-        && !text.ends_with(['.', '!'])
+    is_short_line(text, tokens)
         && text.chars().any(char::is_lowercase)
         && tokens
             .iter()

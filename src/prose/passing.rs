@@ -165,11 +165,10 @@ fn settle_whither(clauses: &mut [Clause]) -> Option<()> {
     let is_place = |it: &&&Item| ["into", "confined", "along", "each"].contains(&&*it.0);
     let is_handful = items.contains(&&item("sow it"))
         || items.iter().any(|it| it.0 == "pit" && it.1 == "origin");
-    let is_only_place = items.iter().filter(is_place).count() <= 1;
-    let is_only_row =
-        items.iter().filter(is_place).count() == 2 && items.contains(&&item("each-there"));
+    let places = items.iter().filter(is_place).count();
+    let is_only_row = places == 2 && items.contains(&&item("each-there"));
     let is_named = clauses.iter().any(|it| it.has(&["whither"]) && !it.is_denied);
-    sure(!is_handful || !(is_only_place && is_named || is_only_row))?;
+    sure(!is_handful || !(places <= 1 && is_named || is_only_row))?;
     for clause in clauses {
         clause.items.retain(|it| !["whither", "each-there"].contains(&&*it.0));
     }

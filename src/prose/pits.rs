@@ -1,6 +1,6 @@
 //! Tidies the description of a pit, whose words may have come in any order.
 
-use super::statements::{Item, item, sure};
+use super::statements::{Item, item, said, sure};
 
 const TRAITS: [&str; 12] = [
     "adjacent", "place", "row", "held", "holds", "count", "lacks", "test", "anywhere", "any",
@@ -23,13 +23,11 @@ pub(super) fn settled(items: &[Item]) -> Option<Vec<Item>> {
 /// One item, and what is then said of the pit.
 fn described(items: &[Item]) -> Option<Vec<Item>> {
     let mut items = items.to_vec();
-    let said =
-        |items: &[Item], key: &str| items.iter().find(|it| it.0 == key).map(|it| it.1.clone());
-    let row = said(&items, "row");
+    let row = said(&items, "row").map(String::from);
     sure(items.iter().all(|it| it.0 != "row" || Some(&it.1) == row.as_ref()))?;
     items.retain(|it| it.0 != "row");
     if items.first().is_some_and(|it| it.0 == "chain") {
-        let way = said(&items, "at");
+        let way = said(&items, "at").map(String::from);
         sure(row.is_none() && items.iter().all(|it| it.0 != "at" || Some(&it.1) == way.as_ref()))?;
         items.retain(|it| it.0 != "at");
         items
@@ -47,7 +45,7 @@ fn described(items: &[Item]) -> Option<Vec<Item>> {
     // An "adjacent" pit is the one across only if it is said to be the opponent's.
     sure(said(&items, "adjacent").is_none() || items.iter().any(is_theirs))?;
     items.retain(|it| it.0 != "adjacent");
-    match (said(&items, "at").as_deref(), row.as_deref()) {
+    match (said(&items, "at"), row.as_deref()) {
         (Some("opposite last" | "back"), Some("outer")) => {
             items[0] = item("at behind opposite last");
             items.retain(|it| !is_theirs(it));

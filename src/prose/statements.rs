@@ -8,6 +8,15 @@ pub(super) fn item(text: &str) -> Item {
     (key.into(), rest.trim().into())
 }
 
+/// The rest of the first item with this keyword.
+pub(super) fn said<'a>(items: &'a [Item], key: &str) -> Option<&'a str> {
+    items.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
+}
+
+pub(super) fn has(items: &[Item], keys: &[&str]) -> bool {
+    items.iter().any(|it| keys.contains(&it.0.as_str()))
+}
+
 pub(super) fn sure(is_so: bool) -> Option<()> {
     is_so.then_some(())
 }
@@ -112,7 +121,7 @@ impl Statement {
     }
 
     pub(super) fn effect(&self, key: &str) -> Option<&str> {
-        self.effects.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
+        said(&self.effects, key)
     }
 
     pub(super) fn has(&self, effect: &str) -> bool {
@@ -163,7 +172,7 @@ pub(super) struct Sense {
 
 impl Sense {
     pub(super) fn said(&self, key: &str) -> Option<&str> {
-        self.plain.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
+        said(&self.plain, key)
     }
 
     pub(super) fn states_rule(&self) -> bool {
