@@ -18,18 +18,21 @@
 mod analysis;
 mod board;
 mod catalogue;
+mod claims;
 #[doc(hidden)]
 pub mod cli;
 mod drawing;
 mod engine;
 mod limits;
 mod pages;
-mod prose;
+mod reader;
 mod records;
 mod render;
+mod report;
 mod rules;
 mod syntax;
 mod text;
+mod traits;
 mod verify;
 mod workbench;
 

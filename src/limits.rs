@@ -8,6 +8,8 @@ pub(crate) const DESCRIPTION_BYTES: usize = 1 << 20;
 pub(crate) const SENTENCES: usize = 1000;
 /// Words in a sentence that the reader will try.
 pub(crate) const SENTENCE_WORDS: usize = 100;
+/// Bytes in one reply of a language model's server.
+pub(crate) const REPLY_BYTES: u64 = 1 << 20;
 /// Bytes in one recorded game.
 pub(crate) const GAME_BYTES: usize = 32 << 20;
 /// Moves in one recorded game; its marks and comments may be four times as many.

@@ -1,13 +1,17 @@
 //! The command line. Not part of the library's interface.
 
+mod accounts;
 mod check;
+mod claims;
 mod copies;
 mod diff;
 mod effort;
 mod games;
+mod guide;
 mod identify;
 mod inspect;
 mod list;
+mod model;
 mod output;
 mod play;
 mod replay;
@@ -17,6 +21,7 @@ mod shell;
 mod simulate;
 mod sitting;
 mod solve;
+mod traits;
 mod verify;
 
 use std::io;
@@ -33,7 +38,8 @@ use crate::text::saving::{OutputFile, is_standard_stream, unwritable};
 /// A language and toolkit for the rules of mancala games.
 ///
 /// RULES is a file, the name of a built-in game, or - for standard input. The exit code is 0 if
-/// all agrees, 1 if something disagrees, and 2 if the input cannot be read.
+/// all agrees, 1 if something disagrees, 2 if the input cannot be read, and 3 if verify could not
+/// check every sentence.
 #[derive(Parser)]
 #[command(name = "sow", version, after_help = "Example: sow explain oware")]
 struct Cli {
@@ -64,15 +70,24 @@ enum Command {
     /// Find a ruleset's errors, run its examples, and look for gaps
     #[command(after_help = "Example: sow check my-game.sow")]
     Check(check::Arguments),
-    /// Check a ruleset against a description in English, sentence by sentence
+    /// Check a ruleset against a description, sentence by sentence
     #[command(after_help = "Example: sow verify uril account.txt")]
     Verify(verify::Arguments),
-    /// Print what the reader makes of a description, as claims that can be corrected
-    #[command(after_help = "Example: sow claims account.txt > account.claims")]
-    Claims(verify::Description),
+    /// Say what a description's sentences mean: print a file of claims, update it, or be guided
+    #[command(after_help = "Example: sow claims account.txt --guide uril")]
+    Claims(claims::Arguments),
+    /// List the sentences that can be said of a game, or search them
+    #[command(after_help = "Example: sow traits capture empty")]
+    Traits {
+        /// Show only traits with all these words, and what may fill their blanks
+        words: Vec<String>,
+    },
+    /// Print the traits that hold of a ruleset
+    #[command(after_help = "Example: sow profile oware")]
+    Profile(traits::Profiling),
     /// Print a first ruleset from a description
     #[command(after_help = "Example: sow draft account.txt > my-game.sow")]
-    Draft(verify::Drafting),
+    Draft(traits::Drafting),
     /// Find a shortest game that tells two rulesets apart
     #[command(after_help = "Example: sow diff uril oware")]
     Diff(diff::Arguments),
@@ -174,7 +189,8 @@ pub fn main() -> ExitCode {
     let mut console = Console::new();
     let has_no_rules = matches!(
         command,
-        Command::Claims(_)
+        Command::Claims(claims::Arguments { guide: None, .. })
+            | Command::Traits { .. }
             | Command::Draft(_)
             | Command::List { .. }
             | Command::Completions { .. }
@@ -188,8 +204,10 @@ pub fn main() -> ExitCode {
         Command::Identify(arguments) => identify::run(&arguments, &common, &mut console),
         Command::Check(arguments) => check::run(&arguments, &common, &mut console),
         Command::Verify(arguments) => verify::run(&arguments, &common, &mut console),
-        Command::Claims(description) => verify::claims(&description, &common, &mut console),
-        Command::Draft(arguments) => verify::draft(&arguments, &common, &mut console),
+        Command::Claims(arguments) => claims::run(&arguments, &common, &mut console),
+        Command::Traits { words } => traits::list(&words, &common, &mut console),
+        Command::Profile(arguments) => traits::profile(&arguments, &common, &mut console),
+        Command::Draft(arguments) => traits::draft(&arguments, &common, &mut console),
         Command::Diff(arguments) => diff::run(&arguments, &common, &mut console),
         Command::Explain { rules } => inspect::explain(&rules, &common, &mut console),
         Command::Show(setup) => inspect::show(&setup, &common, &mut console),
@@ -204,6 +222,7 @@ pub fn main() -> ExitCode {
     };
     ExitCode::from(match console.finish(done) {
         Verdict::Agrees => 0,
+        Verdict::Incomplete => 3,
         Verdict::Disagrees => 1,
         Verdict::Unreadable => 2,
     })

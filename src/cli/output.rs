@@ -13,6 +13,8 @@ use crate::text::problem::{Error, Problem};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Verdict {
     Agrees,
+    /// Nothing disagrees, but not all was checked.
+    Incomplete,
     Disagrees,
     Unreadable,
 }

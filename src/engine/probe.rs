@@ -78,6 +78,10 @@ impl<'a> Probe<'a> {
         self.look(mover, |view| view.test(test))
     }
 
+    pub(crate) fn number(&self, mover: Player, number: &Value) -> i32 {
+        self.look(mover, |view| view.value(number))
+    }
+
     pub(crate) fn places(&self, mover: Player, places: &Pits) -> PitSet {
         self.look(mover, |view| view.set(places))
     }

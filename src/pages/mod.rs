@@ -17,7 +17,7 @@ pub(crate) const STYLE: &str = include_str!("page.css");
 pub(crate) const VIEWER: &str = include_str!("viewer.js");
 
 /// The browser is told to fetch nothing, and to run no script unless the page has one.
-fn page(title: &str, body: Markup, script: Option<&str>) -> String {
+pub(crate) fn page(title: &str, body: Markup, script: Option<&str>) -> String {
     let scripts = if script.is_some() { "; script-src 'unsafe-inline'" } else { "" };
     let page = html! {
         (DOCTYPE)
@@ -41,7 +41,7 @@ fn page(title: &str, body: Markup, script: Option<&str>) -> String {
 }
 
 /// What may be wider than a narrow screen, and can then be scrolled by keyboard too.
-fn scrolling(label: &str, content: Markup) -> Markup {
+pub(crate) fn scrolling(label: &str, content: Markup) -> Markup {
     html! { div.scrolling tabindex="0" role="group" aria-label=(label) { (content) } }
 }
 

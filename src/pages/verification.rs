@@ -6,9 +6,9 @@ use super::{scrolling, words};
 use crate::drawing::board::Board;
 use crate::drawing::film::{Film, Scene};
 use crate::render::passages::Passage;
-use crate::render::{parting, verification};
+use crate::render::{grounds, parting, verification};
 use crate::verify::account::Papers;
-use crate::verify::{Report, Verdict};
+use crate::verify::{Conclusion, Judged, Report, Verdict};
 
 pub(crate) fn page(found: &Report, papers: &Papers, is_strict: bool) -> String {
     let title = format!("{} against its description", found.rules.title());
@@ -16,12 +16,16 @@ pub(crate) fn page(found: &Report, papers: &Papers, is_strict: bool) -> String {
 }
 
 pub(crate) fn report(report: &Report, papers: &Papers, is_strict: bool) -> Markup {
-    let standing = match report.passes(is_strict) {
-        false => "disagrees",
-        true if report.passes(true) && verification::reservations(report).is_empty() => "agrees",
-        true => "unsure",
+    let standing = match report.conclusion() {
+        Conclusion::Obeys if verification::reservations(report).is_empty() => "agrees",
+        Conclusion::Obeys => "unsure",
+        Conclusion::Incomplete if !is_strict => "unsure",
+        _ => "disagrees",
     };
     html! {
+        dl.facts {
+            @for (name, value) in verification::credentials(report, papers) { dt { (name) } dd { (value) } }
+        }
         div.finding.(standing) {
             p { strong { (verification::conclusion(report, is_strict)) } }
             p { (verification::counts(report)) }
@@ -31,9 +35,9 @@ pub(crate) fn report(report: &Report, papers: &Papers, is_strict: bool) -> Marku
         p.faint { "Open a sentence to see what it was taken to say, and how that was tried." }
         ol.account {
             @for (index, sentence) in report.sentences.iter().enumerate() {
-                @let grounds = verification::grounds(report, index);
+                @let grounds = grounds::grounds(report, index);
                 li.(sentence.verdict) { details open[sentence.verdict == Verdict::Contradicted] {
-                    summary { (badge(sentence.verdict)) span.sentence { (sentence.text) } }
+                    summary { (badge(sentence.verdict)) span.sentence { span dir="auto" { (sentence.text) } (meant(sentence)) } }
                     div.grounds {
                         @if grounds.is_empty() { p { "It " (about(sentence.verdict).1) "." } }
                         (passages(&grounds))
@@ -54,15 +58,23 @@ pub(crate) fn report(report: &Report, papers: &Papers, is_strict: bool) -> Marku
             }
             @for settled in &openings.settled { p { (words(&verification::settled(settled))) } }
         }
-        h2 { "How to read and cite this" }
+        h2 { "How to read this" }
         dl.facts {
             @for verdict in verification::VERDICTS {
                 dt.(verdict) { (badge(verdict)) } dd { "The sentence " (about(verdict).1) "." }
             }
         }
         (Board::new(&report.rules.program).key())
-        dl.facts {
-            @for (name, value) in verification::credentials(report, papers) { dt { (name) } dd { (value) } }
+    }
+}
+
+/// The traits that a sentence was taken for, so that they show without opening it, and in print.
+fn meant(sentence: &Judged) -> Markup {
+    html! {
+        @for ruling in &sentence.rulings {
+            @for statement in &ruling.meaning.statements {
+                span.meant dir="ltr" { (grounds::author(&ruling.meaning.claim)) ": " (statement) }
+            }
         }
     }
 }
@@ -74,14 +86,14 @@ fn about(verdict: Verdict) -> (&'static str, &'static str) {
             ("✓", "was understood and tried, and was always obeyed: evidence, not proof")
         }
         Verdict::Contradicted => ("✗", "says one thing, and the ruleset does another"),
-        Verdict::Untested => ("○", "was understood, but no position was found that tries it"),
+        Verdict::Untested => ("○", "was understood, but no position or option was found that tries it"),
         Verdict::Optional => ("±", "offers a house rule or a variant"),
         Verdict::Unread => ("?", "was not understood, in whole or in part"),
         Verdict::Background => ("·", "was not found to state a rule, or was set aside"),
     }
 }
 
-fn badge(verdict: Verdict) -> Markup {
+pub(crate) fn badge(verdict: Verdict) -> Markup {
     html! { span.verdict { span aria-hidden="true" { (about(verdict).0) " " } (verdict) } }
 }
 
@@ -110,5 +122,6 @@ fn passage(passage: &Passage) -> Markup {
             figure.quotation { pre { (text) } figcaption { (place) } }
         },
         Passage::OnPages(under) => passages(under),
+        Passage::InTerminals(_) => html! {},
     }
 }

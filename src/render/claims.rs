@@ -3,10 +3,11 @@
 use super::phrases::Phrases;
 use crate::rules::Ruleset;
 use crate::syntax::ast::{Expr, ExprKind};
-use crate::syntax::claims::{CheckKind, Effect, Hedge, Mode, Occasion, Property, Sizes, Verb};
+use crate::syntax::claims::{CheckKind, Sizes};
+use crate::syntax::properties::{Effect, Hedge, Mode, Occasion, Property, Said, Verb};
 use crate::text::words::{capitalised, count, list};
 
-pub(super) fn check(rules: &Ruleset, check: &CheckKind) -> String {
+pub(crate) fn check(rules: &Ruleset, check: &CheckKind) -> String {
     match check {
         CheckKind::Board { rows, columns } => {
             format!("The board has {} rows of {} pits.", sizes(rows), sizes(columns))
@@ -15,6 +16,12 @@ pub(super) fn check(rules: &Ruleset, check: &CheckKind) -> String {
         CheckKind::Players(players) => format!("The game is for {}.", count(players, "player")),
         CheckKind::Store { on_right } => {
             format!("Each player's store is on their {}.", if *on_right { "right" } else { "left" })
+        }
+        CheckKind::Match { target, counts_rounds: true } => {
+            format!("The first to win {} wins the game.", count(target, "round"))
+        }
+        CheckKind::Match { target, .. } => {
+            format!("The first whose margins in the rounds add up to {target} wins the game.")
         }
         CheckKind::Example(example) => format!("The example “{}”.", example.title.text),
         CheckKind::Property(it) => property(rules, it),
@@ -33,8 +40,11 @@ fn property(rules: &Ruleset, property: &Property) -> String {
     let mover = if property.each_player { "the player" } else { "the mover" };
     let phrases = Phrases { rules, mover };
     let occasion = match property.occasion {
-        _ if property.on_repetition => "when the same moves go round and round",
+        Occasion::Repetition => "when the same moves go round and round",
         Occasion::Start => "at the start",
+        Occasion::BeforeMoving => "for each pit with seeds, taken as the pit played",
+        Occasion::GrandSlam => "for a move that would capture all of the opponent's seeds",
+        Occasion::RoundEnd => "when a round is scored",
         Occasion::Moving => "in a legal move",
         Occasion::Lifting => "in a lap",
         Occasion::Dropping => "when any seed falls",
@@ -44,7 +54,9 @@ fn property(rules: &Ruleset, property: &Property) -> String {
         Occasion::GameEnd => "when the game is over",
     };
     let each = if property.each_player { ", for each player" } else { "" };
-    let guard = property.guard.as_ref().map(|it| conditions(phrases, &it.expr));
+    let seed = property.seed.map(|it| format!(" as seed {it} of the move")).unwrap_or_default();
+    let provisos = property.provisos.iter().map(|it| format!(", provided that {}", effect(phrases, it, false)));
+    let guard = conditions(phrases, &property.guards) + &provisos.collect::<String>();
     let mut said = effect(phrases, &property.effect, property.mode == Mode::Never);
     if property.mode == Mode::Sometimes {
         said.insert_str(0, "sometimes ");
@@ -60,7 +72,7 @@ fn property(rules: &Ruleset, property: &Property) -> String {
         Hedge::Always => "",
         _ => " (Hedged: the description may allow exceptions.)",
     };
-    let text = format!("{}{each}{}: {said}.", capitalised(occasion), guard.unwrap_or_default());
+    let text = format!("{}{seed}{each}{guard}: {said}.", capitalised(occasion));
     match property.occasion {
         Occasion::RoundStart => {
             text.replace("before the move", "when the last round ended") + hedge
@@ -78,13 +90,14 @@ fn conjuncts(expr: &Expr) -> Vec<&Expr> {
 }
 
 /// What must be so, and then what must not.
-fn conditions(phrases: Phrases, guard: &Expr) -> String {
+fn conditions(phrases: Phrases, guards: &[Said]) -> String {
     let (mut wanted, mut excepted) = (Vec::new(), Vec::new());
-    for part in conjuncts(guard) {
+    for part in guards.iter().flat_map(|it| conjuncts(&it.expr)) {
         let text = phrases.expr(part);
         match &*part.kind {
             ExprKind::Not(test) => excepted.push(phrases.expr(test)),
             ExprKind::Or(..) => wanted.push(format!("({text})")),
+            _ if text == "true" => {}
             _ if text == "the pit played is not nowhere" => wanted.push("a pit is played".into()),
             _ => wanted.push(text),
         }
@@ -119,6 +132,19 @@ fn effect(phrases: Phrases, effect: &Effect, is_denied: bool) -> String {
         (Verb::SowOnIn, Some(it)) => format!("the next lap's first seed is{not} dropped in {it}"),
         (Verb::TurnBack, _) => format!("the next lap is{not} sown the other way"),
         (Verb::SowAlong, Some(it)) => format!("the seeds are{not} sown along {it}, in that order"),
+        (Verb::LayOut, Some(it)) => format!("{who} may{not} begin by putting seeds anywhere in {it}"),
+        (Verb::CaptureInAll(seeds), _) => {
+            format!("{who} {} {} in all", plain("captures", "does not capture"), count(seeds, "seed"))
+        }
+        (Verb::SownAgain, _) => format!("what is captured is{not} put back into play"),
+        (Verb::Removed, _) => format!("what is captured is{not} taken off the board"),
+        (Verb::Give, Some(it)) => format!("seeds of {who}'s are{not} moved to {it}"),
+        (Verb::ChoiceOfWay, _) => format!("the player may{not} choose the direction"),
+        (Verb::Allowed, _) => format!("the move is{not} allowed"),
+        (Verb::TurnBoard, _) => format!("the board is{not} turned round"),
+        (Verb::GameEnds, _) => plain("the game ends", "the game does not end"),
+        (Verb::RoundEnds, _) => plain("a round ends", "no round ends"),
+        (Verb::NoResult, _) => plain("the ruleset gives no result", "the ruleset does not leave the result open"),
         (Verb::LayOut, _) => format!("{who} may{not} begin by putting seeds in any of their pits"),
         (Verb::Stored, _) => format!("what is captured is{not} put in {who}'s store"),
         (Verb::Claim, Some(it)) => format!("{it} is{not} claimed"),

@@ -1,8 +1,9 @@
 //! Games and rules in words and diagrams, for people.
 
-mod claims;
+pub(crate) mod claims;
 pub(crate) mod diagram;
 pub(crate) mod explanation;
+pub(crate) mod grounds;
 pub(crate) mod identification;
 pub(crate) mod json;
 pub(crate) mod narration;

@@ -21,6 +21,8 @@ pub(crate) enum Passage {
     },
     /// What would swamp a terminal, where nothing can be folded away.
     OnPages(Vec<Passage>),
+    /// What stands for that in a terminal.
+    InTerminals(String),
 }
 
 impl Passage {
@@ -50,7 +52,7 @@ impl Passage {
 
 pub(super) fn text(passages: &[Passage], margin: &str) -> String {
     let one = |passage: &Passage| match passage {
-        Passage::Text(words) => wrapped(margin, words),
+        Passage::Text(words) | Passage::InTerminals(words) => wrapped(margin, words),
         Passage::Point(words, under) => {
             wrapped(&format!("{margin}- "), words) + &text(under, &format!("{margin}  "))
         }

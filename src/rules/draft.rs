@@ -11,7 +11,7 @@ use crate::text::problem::{Error, Mistake, Problem};
 use crate::text::source::{Source, Span};
 use crate::text::words::{did_you_mean, one_of};
 
-const BLOCKS: &str = include_str!("../../grammar/blocks.sow");
+pub(crate) const BLOCKS: &str = include_str!("../../grammar/blocks.sow");
 
 /// Finds the ruleset that a file extends, given its name and that file; or says why not.
 pub(crate) type Finder<'a> = &'a dyn Fn(&str, &Source) -> Result<Source, Problem>;

@@ -4,7 +4,7 @@ use super::moment::Moment;
 use crate::text::source::Span;
 
 /// A name (in lower case), a quoted text or an unparsed stretch, with where it stands.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Word {
     pub(crate) text: String,
     pub(crate) span: Span,

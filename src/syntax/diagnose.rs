@@ -139,8 +139,15 @@ const STEPS: &[&str] = &[
     "expect south's store holds 2, north to move",
 ];
 
-const QUOTES: &[&str] = &["claim \"Four seeds in each pit.\""];
+const QUOTES: &[&str] = &[
+    "claim \"Four seeds in each pit.\"",
+    "source \"Author 1984: 14\"",
+    "glossed by \"Your name\"",
+    "names \"1 2 3 4 5 6\" for \"A B C D E F\"",
+];
+const WORKED: &[&str] = &["put 7 in D", "south claims c", "play D", "on landing if lap number is 1"];
 const CLAIMS: &[&str] = &[
+    "means \"Each pit starts with 4 seeds.\"",
     "background",
     "optional",
     "set aside \"The author corrects this later.\"",
@@ -168,6 +175,7 @@ pub(super) fn diagnose(entry: Rule, line: &Line) -> Mistake {
         Rule::example_line => [STEPS, NOTES].concat(),
         Rule::quote_line => QUOTES.to_vec(),
         Rule::claim_line => CLAIMS.to_vec(),
+        Rule::worked_line => WORKED.to_vec(),
         Rule::demand_line => DEMANDS.to_vec(),
         _ => NOTES.to_vec(),
     };
@@ -190,7 +198,7 @@ pub(super) fn diagnose(entry: Rule, line: &Line) -> Mistake {
             .help(format!("did you mean `{word}`?"))
             .help(right_form(&mended).unwrap_or_default());
     }
-    let is_claim = matches!(entry, Rule::quote_line | Rule::claim_line | Rule::demand_line);
+    let is_claim = matches!(entry, Rule::quote_line | Rule::claim_line | Rule::worked_line | Rule::demand_line);
     if let Some(advice) = misplaced(entry, text).filter(|_| !is_claim) {
         return Mistake::new(line.whole(), "this line is out of place").help(advice);
     }

@@ -8,6 +8,7 @@ mod expressions;
 mod layout;
 pub(crate) mod moment;
 mod node;
+pub(crate) mod properties;
 mod statements;
 
 pub(crate) use statements::parse;

@@ -1,15 +1,18 @@
-//! A description's sentences, each with the claims that speak for it.
+//! A description's sentences, each with the claims that quote it.
 
 use std::ops::Range;
 
-use crate::prose::{self, Sentence};
-use crate::syntax::claims::{self, Claim};
+use crate::limits;
+use crate::reader::{self, Prose, Sentence};
+use crate::syntax::claims::{self, Claim, ClaimsFile};
 use crate::text::decode::plain;
-use crate::text::problem::{Error, Mistake};
+use crate::text::problem::{Error, Mistake, Problem};
 use crate::text::source::Source;
 use crate::text::words::quoted;
+use crate::traits::statement::Statement;
 
 /// A description, with what a person has to say about it.
+#[derive(Clone, Copy)]
 pub(crate) struct Papers<'a> {
     pub(crate) description: &'a Source,
     pub(crate) claims: Option<&'a Source>,
@@ -17,11 +20,22 @@ pub(crate) struct Papers<'a> {
 }
 
 pub(crate) struct Account {
-    pub(crate) sentences: Vec<Sentence>,
-    /// For each sentence.
-    pub(crate) claims: Vec<Vec<Claim>>,
-    /// Which section is taken as the game, if the description has several.
-    pub(crate) section: Option<String>,
+    pub(crate) prose: Prose,
+    pub(crate) file: ClaimsFile,
+    /// For each sentence, the numbers of the claims that quote any of it.
+    pub(crate) quoting: Vec<Vec<usize>>,
+    /// For each sentence, whether all of it is quoted by claims that say something.
+    pub(crate) is_spoken_for: Vec<bool>,
+    /// The numbers of the claims whose quote is nowhere in the description.
+    pub(crate) stale: Vec<usize>,
+}
+
+/// A claim with the meaning of its glosses among its checks.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Meaning {
+    pub(crate) claim: Claim,
+    /// For each gloss.
+    pub(crate) statements: Vec<Statement>,
 }
 
 /// Text as quotes are matched: only white space and a word processor's quotes and dashes may vary.
@@ -29,45 +43,43 @@ fn tidy(text: &str) -> String {
     text.chars().map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+fn refusal(mut mistakes: Vec<Mistake>, source: Option<&Source>) -> Result<(), Error> {
+    mistakes.sort_by_key(|it| it.span);
+    let shown = mistakes.into_iter().take(limits::MISTAKES);
+    let problems: Vec<_> = shown.filter_map(|it| Some(it.locate(source?))).collect();
+    if problems.is_empty() { Ok(()) } else { Err(Error(problems)) }
+}
+
 impl Account {
-    /// `annex` gives a file of claims the number that its spans are to bear.
-    pub(crate) fn read(
-        papers: &Papers,
-        game: &str,
-        mut annex: impl FnMut(Source) -> usize,
-    ) -> Result<Account, Error> {
-        let reading = prose::read(papers.description, papers.section, game)?;
-        let text = reading.claims.concat();
-        let file = annex(Source::new("the reader's claims", &text));
-        let claims = claims::parse(file, &text, &mut Vec::new()).into_iter();
-        let claims = claims.map(|claim| vec![claim]).collect();
-        let mut account =
-            Account { sentences: reading.sentences, claims, section: reading.section };
-        if let Some(source) = papers.claims {
-            let mut mistakes = Vec::new();
-            let written = claims::parse(annex(source.clone()), &source.text, &mut mistakes);
-            account.overrule(written, &tidy(&papers.description.text), &mut mistakes);
-            if !mistakes.is_empty() {
-                mistakes.sort_by_key(|it| it.span);
-                let shown = mistakes.into_iter().take(crate::limits::MISTAKES);
-                return Err(Error(shown.map(|it| it.locate(source)).collect()));
-            }
-        }
+    /// `file` is the number that the spans of the claims are to bear.
+    pub(crate) fn read(papers: &Papers, game: &str, file: usize) -> Result<Account, Error> {
+        let mut mistakes = Vec::new();
+        let file = papers.claims.map(|it| claims::parse(file, &it.text, &mut mistakes)).unwrap_or_default();
+        refusal(mistakes, papers.claims)?;
+        let prose = reader::read(papers.description, papers.section, game, &file.names)?;
+        let quoting = vec![Vec::new(); prose.sentences.len()];
+        let mut account = Account { prose, file, quoting, is_spoken_for: vec![], stale: vec![] };
+        account.find_quotes(&tidy(&reader::plain_text(&papers.description.text)));
         Ok(account)
     }
 
-    /// The reader's claim stays for a sentence unless the written ones quote all of it.
-    fn overrule(&mut self, written: Vec<Claim>, description: &str, mistakes: &mut Vec<Mistake>) {
+    /// `whole` has the sentences of every section.
+    fn find_quotes(&mut self, whole: &str) {
         let (mut text, mut stretches) = (String::new(), Vec::<Range<usize>>::new());
-        for sentence in &self.sentences {
+        for (sentence, _) in &self.prose.sentences {
             let start = text.len();
             text += &tidy(&sentence.text);
             stretches.push(start..text.len());
             text.push(' ');
         }
+        // A quote may have been copied with its mark-up.
+        let as_found = |claim: &Claim| match tidy(&claim.quote.text) {
+            quote if whole.contains(&quote) => quote,
+            quote => tidy(&reader::plain_quote(&quote)),
+        };
+        let quotes: Vec<_> = self.file.claims.iter().map(as_found).collect();
         let mut is_quoted = vec![false; text.len()];
-        let quotes: Vec<_> = written.iter().map(|claim| tidy(&claim.quote.text)).collect();
-        for (number, (claim, quote)) in written.iter().zip(&quotes).enumerate() {
+        for (number, (claim, quote)) in self.file.claims.iter().zip(&quotes).enumerate() {
             let mut places = occurrences(&text, quote);
             // A quote of whole sentences does not mean the longer ones that contain it.
             if places.iter().any(|place| stretches.contains(place)) {
@@ -78,31 +90,61 @@ impl Account {
                 let turn = quotes[..number].iter().filter(|it| *it == quote).count();
                 places = vec![places.swap_remove(turn)];
             }
-            if places.is_empty() && occurrences(description, quote).is_empty() {
-                mistakes.push(self.misquotation(claim, quote));
+            if places.is_empty() && occurrences(whole, quote).is_empty() {
+                self.stale.push(number);
             }
-            for (stretch, claims) in stretches.iter().zip(&mut self.claims) {
-                if places.iter().any(|it| it.start < stretch.end && stretch.start < it.end) {
-                    claims.push(claim.clone());
-                }
+            for (stretch, quoting) in stretches.iter().zip(&mut self.quoting) {
+                let overlaps = |it: &Range<usize>| it.start < stretch.end && stretch.start < it.end;
+                quoting.extend(places.iter().any(overlaps).then_some(number));
             }
-            places.into_iter().for_each(|place| is_quoted[place].fill(true));
+            places.into_iter().filter(|_| !claim.is_open()).for_each(|it| is_quoted[it].fill(true));
         }
-        for (stretch, claims) in stretches.into_iter().zip(&mut self.claims) {
-            let mut letters =
-                text[stretch.clone()].char_indices().filter(|it| it.1.is_alphanumeric());
-            if claims.len() > 1 && letters.all(|(at, _)| is_quoted[stretch.start + at]) {
-                claims.remove(0);
-            }
-        }
+        let is_covered = |stretch: Range<usize>| {
+            let letters = text[stretch.clone()].char_indices().filter(|it| it.1.is_alphanumeric());
+            letters.into_iter().all(|(at, _)| is_quoted[stretch.start + at])
+        };
+        self.is_spoken_for = stretches.into_iter().map(is_covered).collect();
     }
 
-    fn misquotation(&self, claim: &Claim, quote: &str) -> Mistake {
-        let likeness = |it: &&Sentence| (strsim::sorensen_dice(&it.text, quote) * 100.0) as u32;
-        let nearest = self.sentences.iter().max_by_key(likeness).filter(|it| likeness(it) > 50);
-        let help = nearest.map(|it| format!("the nearest sentence is: {}", it.text));
-        Mistake::new(claim.quote.span, format!("the description does not say {}", quoted(quote)))
-            .help(help.unwrap_or("a quote must match letter for letter".into()))
+    /// The meaning of each claim in the file. The spans of traits bear the number `traits_file`.
+    pub(crate) fn meanings(&self, papers: &Papers, traits_file: usize) -> Result<Vec<Meaning>, Error> {
+        let (mut meanings, mut mistakes) = (Vec::new(), Vec::new());
+        for claim in &self.file.claims {
+            let mut meaning = Meaning { claim: claim.clone(), statements: Vec::new() };
+            for (at, gloss) in claim.glosses.iter().enumerate() {
+                match Statement::of_gloss(&gloss.sentence, &self.file.names) {
+                    Ok(statement) => {
+                        statement.add_to(&mut meaning.claim, at, traits_file);
+                        meaning.statements.push(statement);
+                    }
+                    Err(mistake) => mistakes.push(mistake),
+                }
+            }
+            meanings.push(meaning);
+        }
+        refusal(mistakes, papers.claims).map(|()| meanings)
+    }
+
+    /// The number of the sentence that a stale quote is most like, if it is much like any.
+    pub(crate) fn nearest(&self, claim: usize) -> Option<usize> {
+        let quote = &self.file.claims[claim].quote.text;
+        let likeness = |it: &Sentence| (strsim::sorensen_dice(&it.text, quote) * 100.0) as u32;
+        let likenesses = self.prose.sentences.iter().map(|it| likeness(&it.0)).enumerate();
+        likenesses.max_by_key(|it| it.1).filter(|it| it.1 > 50).map(|it| it.0)
+    }
+
+    /// One for each stale quote, at its line.
+    pub(crate) fn warnings(&self, papers: &Papers) -> Vec<Problem> {
+        let warning = |&number: &usize| {
+            let quote = &self.file.claims[number].quote;
+            let message = format!("the description does not say {}, so this claim is not used", quoted(&quote.text));
+            let help = match self.nearest(number) {
+                Some(at) => format!("the nearest sentence is: {}", self.prose.sentences[at].0.text),
+                None => "a quote must match letter for letter".into(),
+            };
+            Some(Mistake::new(quote.span, message).help(help).locate(papers.claims?).warning())
+        };
+        self.stale.iter().take(limits::MISTAKES).filter_map(warning).collect()
     }
 }
 

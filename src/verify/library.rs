@@ -24,7 +24,7 @@ pub struct Sentence {
     verdict: Verdict,
 }
 
-/// Holds a ruleset against a description in English, as `sow verify` does.
+/// Holds a ruleset against a description in English or in trait sentences, as `sow verify` does.
 ///
 /// ```
 /// use sowlang::{Ruleset, Verdict};
@@ -41,7 +41,7 @@ pub fn verify(rules: &Ruleset, description: &str) -> Result<Verification, Error>
     let description =
         &Source::new("description", text.map_err(|it| unreadable("the description", &it))?);
     let report = report(rules, &Papers { description, claims: None, section: None }, 1, false)?;
-    let passes = report.passes(false);
+    let passes = report.count(Verdict::Holds) > 0 && report.count(Verdict::Contradicted) == 0;
     let sentences = report.sentences.into_iter();
     let sentences =
         sentences.map(|it| Sentence { text: it.text, line: it.line, verdict: it.verdict });

@@ -1,28 +1,28 @@
-//! Checks a ruleset against a description: prose, then claims, then evidence.
+//! Checks a ruleset against a description: sentences, then what they mean, then evidence.
 
 pub(crate) mod account;
-mod cases;
+pub(crate) mod claims_file;
+pub(crate) mod doubts;
 pub(crate) mod drafting;
-mod excursions;
-pub(crate) mod judge;
 pub(crate) mod library;
 mod mutate;
-mod ply;
+mod options;
 pub(crate) mod questions;
-mod trial;
 
-use self::account::{Account, Papers};
-use self::cases::{Cases, PLAYOUT_WORK};
-use self::judge::{Court, Finding, Standing};
+use self::account::{Account, Meaning, Papers};
+use self::doubts::Doubt;
 use self::questions::Openings;
+use crate::claims::cases::{Cases, PLAYOUT_WORK};
+use crate::claims::finding::{self, Finding, Standing};
+use crate::claims::judge::Judge;
+use crate::reader::meanings::Sense;
+use crate::reader::{Reading, Sentence};
 use crate::rules::Ruleset;
-use crate::syntax::claims::Claim;
-use crate::text::problem::Error;
+use crate::syntax::claims::{CheckKind, Claim};
+use crate::text::problem::{Error, Problem};
 use crate::text::source::Source;
-
-/// Steps of work for trying a house rule under one setting of an option.
-const OPTION_WORK: u64 = 200_000;
-const SETTINGS_TRIED: usize = 40;
+use crate::traits::search::{self, SUGGESTIONS};
+use crate::traits::statement::{Statement, claim_of};
 
 /// What became of one sentence of a description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,11 +30,11 @@ const SETTINGS_TRIED: usize = 40;
 pub enum Verdict {
     /// It states no rule, or was set aside.
     Background,
-    /// It is offered as a house rule or a variant.
+    /// It is offered as a house rule or a variant, and the ruleset can play it.
     Optional,
     /// All of it was understood and tried, and the ruleset obeyed it every time.
     Holds,
-    /// It was understood, but no position was found that tries it.
+    /// It was understood, but no position or option was found that tries it.
     Untested,
     /// It was not understood, in whole or in part.
     Unread,
@@ -48,13 +48,39 @@ impl std::fmt::Display for Verdict {
     }
 }
 
+impl From<Standing> for Verdict {
+    fn from(standing: Standing) -> Verdict {
+        match standing {
+            Standing::Holds => Verdict::Holds,
+            Standing::Untested => Verdict::Untested,
+            Standing::Doubted => Verdict::Unread,
+            Standing::Fails => Verdict::Contradicted,
+        }
+    }
+}
+
+/// What a report comes to, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Conclusion {
+    Obeys,
+    /// Nothing is contradicted, but some sentence is unread or untested.
+    Incomplete,
+    /// No sentence states a rule.
+    Empty,
+    Contradicts,
+}
+
 pub(crate) struct Report {
-    /// The ruleset, with the files of claims annexed.
+    /// The ruleset, with the file of claims annexed.
     pub(crate) rules: Ruleset,
     /// Of the ruleset's text, with that of the files and blocks that it draws on.
     pub(crate) hash: String,
     pub(crate) seed: u64,
+    pub(crate) citation: Option<String>,
     pub(crate) section: Option<String>,
+    pub(crate) is_english: bool,
+    /// Claims whose quote is not in the description.
+    pub(crate) warnings: Vec<Problem>,
     pub(crate) sentences: Vec<Judged>,
     pub(crate) openings: Option<Openings>,
 }
@@ -64,10 +90,15 @@ pub(crate) struct Judged {
     pub(crate) line: usize,
     pub(crate) verdict: Verdict,
     pub(crate) rulings: Vec<Ruling>,
+    /// For an unread sentence, the best first, with what the verdict would be.
+    pub(crate) suggestions: Vec<(Statement, Option<Verdict>)>,
+    pub(crate) doubt: Option<Doubt>,
+    /// Each misspelt word, and what the reader took it for.
+    pub(crate) respelt: Vec<(String, String)>,
 }
 
 pub(crate) struct Ruling {
-    pub(crate) claim: Claim,
+    pub(crate) meaning: Meaning,
     /// For each of its checks.
     pub(crate) findings: Vec<Finding>,
     pub(crate) standing: Standing,
@@ -76,19 +107,30 @@ pub(crate) struct Ruling {
 }
 
 impl Ruling {
-    fn verdict(&self) -> Verdict {
-        let claim = &self.claim;
+    fn new(meaning: Meaning, findings: Vec<Finding>) -> Ruling {
+        let standing = finding::of_claim(&meaning.claim, &finding::standings(&meaning.claim, &findings));
+        Ruling { meaning, findings, standing, setting: None }
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        let claim = &self.meaning.claim;
+        let is_played = self.standing == Standing::Holds || self.setting.is_some();
         match self.standing {
             _ if claim.is_background || claim.aside.is_some() => Verdict::Background,
             // What a person has written is not put in doubt by the part that they left unread.
             Standing::Fails if !claim.by_reader && !claim.is_optional => Verdict::Contradicted,
             _ if !claim.unread.is_empty() => Verdict::Unread,
-            _ if claim.is_optional => Verdict::Optional,
-            Standing::Holds => Verdict::Holds,
-            Standing::Untested => Verdict::Untested,
-            Standing::Doubted => Verdict::Unread,
-            Standing::Fails => Verdict::Contradicted,
+            _ if claim.is_optional && (is_played || claim.checks.is_empty()) => Verdict::Optional,
+            _ if claim.is_optional => Verdict::Untested,
+            standing => standing.into(),
         }
+    }
+
+    /// Each gloss, and how it stands.
+    pub(crate) fn statements(&self) -> impl Iterator<Item = (&Statement, Standing)> {
+        let Meaning { claim, statements } = &self.meaning;
+        let standings = finding::standings(claim, &self.findings);
+        statements.iter().enumerate().map(move |(at, it)| (it, finding::of_gloss(claim, at, &standings)))
     }
 }
 
@@ -97,11 +139,13 @@ impl Report {
         self.sentences.iter().filter(|it| it.verdict == verdict).count()
     }
 
-    pub(crate) fn passes(&self, is_strict: bool) -> bool {
-        let unsure = self.count(Verdict::Unread) + self.count(Verdict::Untested);
-        self.count(Verdict::Contradicted) == 0
-            && self.count(Verdict::Holds) > 0
-            && !(is_strict && unsure > 0)
+    pub(crate) fn conclusion(&self) -> Conclusion {
+        match self.sentences.iter().map(|it| it.verdict).max() {
+            Some(Verdict::Contradicted) => Conclusion::Contradicts,
+            Some(Verdict::Unread | Verdict::Untested) => Conclusion::Incomplete,
+            Some(Verdict::Holds) => Conclusion::Obeys,
+            _ => Conclusion::Empty,
+        }
     }
 }
 
@@ -110,79 +154,120 @@ pub(crate) fn hash<'a>(texts: impl IntoIterator<Item = &'a Source>) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(texts.join("\0").as_bytes()))
 }
 
-pub(crate) fn report(
-    rules: &Ruleset,
-    papers: &Papers,
-    seed: u64,
-    with_questions: bool,
-) -> Result<Report, Error> {
-    let (hash, mut annexed) = (hash(&rules.draft.sources), rules.clone());
-    let account = Account::read(papers, rules.name(), |source| annexed.annex(source))?;
-    let rules = annexed;
+/// What the reader has to say of a sentence, as a claim.
+fn readers_meaning(sentence: &Sentence, reading: &Reading, traits_file: usize) -> Meaning {
+    let statements: Vec<_> = reading.senses.iter().map(|it| it.statement.clone()).collect();
+    let mut claim = Claim {
+        by_reader: true,
+        is_background: reading.is_background,
+        is_optional: reading.is_optional,
+        unread: reading.is_open().then(|| sentence.text.clone()).into_iter().collect(),
+        ..claim_of(&statements, traits_file)
+    };
+    claim.quote.text.clone_from(&sentence.text);
+    Meaning { claim, statements }
+}
 
-    let mut cases = Cases::gather(&rules, seed, PLAYOUT_WORK);
-    let claims: Vec<_> = account.claims.iter().flatten().collect();
-    let mut court = Court::open(&rules, &claims);
-    if !court.errors.is_empty() {
-        return Err(Error(court.errors.into_iter().flat_map(|it| it.0).collect()));
-    }
-    court.hear_all(&mut cases);
-    court.illustrate(&cases);
+pub(crate) fn report(rules: &Ruleset, papers: &Papers, seed: u64, with_questions: bool) -> Result<Report, Error> {
+    let (hash, mut rules) = (hash(&rules.draft.sources), rules.clone());
+    let traits_file = rules.annex(Source::new("the traits", ""));
+    let claims_file = papers.claims.map_or(traits_file, |it| rules.annex(it.clone()));
+    let account = Account::read(papers, rules.name(), claims_file)?;
+    let written = account.meanings(papers, traits_file)?;
 
-    let mut findings = court.close().into_iter();
-    let mut sentences = Vec::new();
-    for (sentence, claims) in account.sentences.into_iter().zip(account.claims) {
-        let ruling = |(claim, findings): (Claim, Vec<Finding>)| {
-            let standing = judge::of_claim(&claim, &judge::standings(&claim, &findings));
-            Ruling { claim, findings, standing, setting: None }
-        };
-        let rulings: Vec<_> = claims.into_iter().zip(&mut findings).map(ruling).collect();
-        let verdict = rulings.iter().map(Ruling::verdict).max().unwrap_or(Verdict::Unread);
-        sentences.push(Judged { text: sentence.text, line: sentence.line, verdict, rulings });
+    let meanings = |at: usize| {
+        let (sentence, reading) = &account.prose.sentences[at];
+        let read = (!account.is_spoken_for[at]).then(|| readers_meaning(sentence, reading, traits_file));
+        let quoting = account.quoting[at].iter().map(|&it| written[it].clone());
+        read.into_iter().chain(quoting.filter(|it| !it.claim.is_open())).collect::<Vec<_>>()
+    };
+    let meanings: Vec<_> = (0..account.prose.sentences.len()).map(meanings).collect();
+    let cases = Cases::gather(&rules, seed, PLAYOUT_WORK);
+    let mut judge = Judge::new(&rules, &meanings.iter().flatten().map(|it| &it.claim).collect::<Vec<_>>());
+    if !judge.errors.is_empty() {
+        return Err(Error(judge.errors.into_iter().flat_map(|it| it.0).collect()));
     }
-    let offered = match_options(&rules, &mut sentences, seed);
+    judge.hear_all(&cases);
+    judge.illustrate(&cases);
+    let mut findings = judge.findings.into_iter();
+
+    let others = Alternatives::try_all(&rules, &account, &cases, traits_file);
+    let judged = |(at, meanings): (usize, Vec<Meaning>)| {
+        let rulings = meanings.into_iter().zip(&mut findings).map(|it| Ruling::new(it.0, it.1));
+        others.judged(&account, at, rulings.collect())
+    };
+    let mut sentences: Vec<_> = meanings.into_iter().enumerate().map(judged).collect();
+    let offered = options::find(&rules, &mut sentences, seed);
+    for sentence in &mut sentences {
+        sentence.verdict = sentence.rulings.iter().map(Ruling::verdict).max().unwrap_or(Verdict::Unread);
+        if sentence.verdict != Verdict::Unread {
+            sentence.suggestions.clear();
+        }
+    }
 
     let openings = with_questions.then(|| {
         let rulings = sentences.iter().enumerate();
         let rulings = rulings.flat_map(|(at, it)| it.rulings.iter().map(move |it| (at, it)));
-        let upheld =
-            rulings.filter(|it| matches!(it.1.verdict(), Verdict::Holds | Verdict::Untested));
-        let upheld: Vec<_> = upheld.map(|(at, it)| (at, &it.claim, &it.findings[..])).collect();
+        let is_upheld = |it: &Ruling| matches!(it.verdict(), Verdict::Holds | Verdict::Untested) && !it.meaning.claim.is_optional;
+        let upheld = rulings.filter(|it| is_upheld(it.1));
+        let upheld: Vec<_> = upheld.map(|(at, it)| (at, &it.meaning.claim, &it.findings[..])).collect();
         questions::ask(&rules, &cases, &upheld, &offered, seed)
     });
-    Ok(Report { rules, hash, seed, section: account.section, sentences, openings })
+    let warnings = account.warnings(papers);
+    let Account { prose, file, .. } = account;
+    let (citation, section, is_english) = (file.citation, prose.section, prose.is_english);
+    Ok(Report { rules, hash, seed, citation, section, is_english, warnings, sentences, openings })
 }
 
-/// Finds for each house rule an option under which it holds, and gives those options' names.
-fn match_options(rules: &Ruleset, sentences: &mut [Judged], seed: u64) -> Vec<String> {
-    let mut waiting: Vec<&mut Ruling> =
-        sentences.iter_mut().flat_map(|it| &mut it.rulings).collect();
-    waiting.retain(|it| it.verdict() == Verdict::Optional && it.standing != Standing::Holds);
-    waiting.retain(|it| !it.claim.checks.is_empty());
-    let mut hinted: Vec<_> =
-        waiting.iter().flat_map(|it| crate::prose::numbers(&it.claim.quote.text)).collect();
-    hinted.dedup();
-    let settings = rules.options.iter().flat_map(|option| {
-        mutate::other_values(option, &hinted).into_iter().map(|it| (option.name.text.clone(), it))
-    });
-    let mut offered = Vec::new();
-    for (name, value) in settings.take(SETTINGS_TRIED) {
-        if waiting.is_empty() {
-            break;
-        }
-        let Ok(variant) = rules.with_options([(&name, &value)]) else { continue };
-        let claims: Vec<_> = waiting.iter().map(|it| &it.claim).collect();
-        let mut court = Court::open(&variant, &claims);
-        court.hear(&Cases::gather(&variant, seed, OPTION_WORK).all, OPTION_WORK, |_, _| true);
-        let found = court.close();
-        for (ruling, findings) in waiting.iter_mut().zip(found) {
-            let standings = judge::standings(&ruling.claim, &findings);
-            if judge::of_claim(&ruling.claim, &standings) == Standing::Holds {
-                (ruling.findings, ruling.setting) = (findings, Some((name.clone(), value.clone())));
-                offered.push(name.clone());
+/// The suggestions and the rival readings of an account, and how each stands.
+struct Alternatives(Vec<(Statement, Standing)>);
+
+impl Alternatives {
+    fn try_all(rules: &Ruleset, account: &Account, cases: &Cases, traits_file: usize) -> Alternatives {
+        let open = account.prose.sentences.iter().zip(&account.is_spoken_for).filter(|it| !it.1);
+        let all = open.flat_map(|((_, it), _)| it.suggestions.iter().chain(it.senses.iter().flat_map(|it| &it.rival)));
+        let (mut statements, mut claims) = (Vec::new(), Vec::new());
+        for statement in all.filter(|it| it.is_filled()) {
+            if statements.contains(statement) {
+                continue;
+            }
+            let claim = claim_of(std::slice::from_ref(statement), traits_file);
+            // A match takes whole games to try, which is too long for a guess.
+            if !claim.checks.iter().any(|it| matches!(it.kind, CheckKind::Match { .. })) {
+                statements.push(statement.clone());
+                claims.push(claim);
             }
         }
-        waiting.retain(|it| it.setting.is_none());
+        let standings = Judge::standings(rules, &claims.iter().collect::<Vec<_>>(), cases);
+        let worst = standings.into_iter().map(|it| it.into_iter().max().unwrap_or(Standing::Untested));
+        Alternatives(statements.into_iter().zip(worst).collect())
     }
-    offered
+
+    fn standing(&self, statement: &Statement) -> Option<Standing> {
+        self.0.iter().find(|it| it.0 == *statement).map(|it| it.1)
+    }
+
+    /// A sentence with its rulings, less the reader's if that is in doubt. Its verdict is still to come.
+    fn judged(&self, account: &Account, at: usize, mut rulings: Vec<Ruling>) -> Judged {
+        let (Sentence { text, line, .. }, reading) = &account.prose.sentences[at];
+        let (mut suggestions, mut doubt, mut respelt) = (Vec::new(), None, Vec::new());
+        let tried = |it: &Statement| (it.clone(), self.standing(it).map(Verdict::from));
+        if let Some(read) = rulings.first_mut().filter(|_| !account.is_spoken_for[at]) {
+            doubt = doubts::doubt(reading, read, |it: &Sense| self.standing(it.rival.as_ref()?));
+            if doubt.is_some() {
+                suggestions.extend(read.statements().map(|it| (it.0.clone(), Some(it.1.into()))));
+                suggestions.extend(reading.senses.iter().flat_map(|it| &it.rival).map(tried));
+                let open = Reading { senses: Vec::new(), ..reading.clone() };
+                *read = Ruling::new(readers_meaning(&account.prose.sentences[at].0, &open, 0), Vec::new());
+            } else if !reading.senses.is_empty() {
+                respelt.clone_from(&reading.respelt);
+            }
+        }
+        suggestions.extend(reading.suggestions.iter().map(tried));
+        if suggestions.is_empty() && rulings.iter().any(|it| it.verdict() == Verdict::Unread) {
+            suggestions.extend(search::suggestions(text, &account.file.names).iter().map(tried));
+        }
+        suggestions.truncate(SUGGESTIONS.max(reading.senses.len()));
+        Judged { text: text.clone(), line: *line, verdict: Verdict::Unread, rulings, suggestions, doubt, respelt }
+    }
 }

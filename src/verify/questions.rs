@@ -4,14 +4,16 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
-use super::cases::{Case, Cases, LOST_WORK};
-use super::judge::{self, Court, Finding, Standing};
 use super::mutate::{self, Mutant, Subject};
 use crate::analysis::diff::{Pair, Parting};
+use crate::claims::cases::{Case, Cases, LOST_WORK};
+use crate::claims::finding::{self, Finding, Standing};
+use crate::claims::judge::Judge;
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
 use crate::rules::Ruleset;
-use crate::syntax::claims::{CheckKind, Claim, Mode};
+use crate::syntax::claims::{CheckKind, Claim};
+use crate::syntax::properties::Mode;
 use crate::text::source::Span;
 
 /// Steps of work for all the subjects together, and the most for one changed ruleset.
@@ -84,19 +86,20 @@ pub(super) fn ask(
     let mut subjects = mutate::subjects(rules);
     subjects.retain(|it| !offered.iter().any(|name| it.name == format!("option `{name}`")));
     subjects.truncate(SUBJECTS);
-    let mutants: Vec<_> = subjects.par_iter().map(|it| mutate::mutants(rules, it)).collect();
-    let work = MUTANT_WORK.min(ALL_WORK / mutants.iter().flatten().count().max(1) as u64);
+    // Each is a whole ruleset, so they are counted and let go, and made again when their turn comes.
+    let changes: usize = subjects.par_iter().map(|it| mutate::mutants(rules, it).len()).sum();
+    let work = MUTANT_WORK.min(ALL_WORK / changes.max(1) as u64);
 
     let mut sparse: Vec<_> = cases.all.iter().filter(|it| it.seeds_on_board(rules) > 1).collect();
     sparse.sort_by_cached_key(|case| case.seeds_on_board(rules));
     let live = sparse.into_iter().take(10 * ENDGAMES).filter(|it| it.is_live(&it.taken_up(rules)));
     let endgames = live.take(ENDGAMES).copied().collect();
     let inquiry = Inquiry { rules, cases, upheld, endgames, seed, work };
-    let fates = |mutants: &Vec<Mutant>| mutants.par_iter().map(|it| inquiry.fate(it)).collect();
-    let fates: Vec<Vec<Fate>> = mutants.par_iter().map(fates).collect();
 
     let mut openings = Openings::default();
-    for ((subject, mutants), fates) in subjects.into_iter().zip(mutants).zip(fates) {
+    for subject in subjects {
+        let mutants = mutate::mutants(rules, &subject);
+        let fates: Vec<_> = mutants.par_iter().map(|it| inquiry.fate(it)).collect();
         let (mut sentences, mut question) = (Vec::new(), None);
         for (mutant, fate) in mutants.iter().zip(fates) {
             match fate {
@@ -160,8 +163,8 @@ impl Inquiry<'_> {
 
     fn fate(&self, mutant: &Mutant) -> Fate {
         let claims: Vec<_> = self.upheld.iter().map(|it| it.1).collect();
-        let mut court = Court::open(&mutant.rules, &claims);
-        if let Some(sentence) = self.objection(&court) {
+        let mut judge = Judge::new(&mutant.rules, &claims);
+        if let Some(sentence) = self.objection(&judge) {
             return Fate::Noticed(sentence);
         }
         let start = |rules: &Ruleset| {
@@ -170,8 +173,8 @@ impl Inquiry<'_> {
         if start(self.rules) != start(&mutant.rules) {
             // It is another game from the outset, so it needs positions of its own.
             let cases = Cases::gather(&mutant.rules, self.seed, self.work / 2);
-            court.hear(&cases.all, self.work / 2, |_, _| true);
-            return self.objection(&court).map_or(Fate::Unnoticed(None, vec![]), Fate::Noticed);
+            judge.hear(&cases.all, self.work / 2, |_, _| true);
+            return self.objection(&judge).map_or(Fate::Unnoticed(None, vec![]), Fate::Noticed);
         }
 
         let (mut work, mut partings) = (self.work, Vec::new());
@@ -184,13 +187,14 @@ impl Inquiry<'_> {
         if partings.is_empty() {
             return self.in_endgames(mutant);
         }
-        let tried: Vec<_> = partings.iter().map(|it| it.0).collect();
-        court.hear(&tried, self.work, |trial, _| trial.property.mode != Mode::Sometimes);
+        let mut tried: Vec<_> = partings.iter().map(|it| it.0).collect();
+        tried.extend(self.cases.grand_slams(self.rules).iter().take(PARTINGS / 4));
+        judge.hear(&tried, self.work, |trial, _| trial.property.mode != Mode::Sometimes);
         let specimens = self.upheld.iter().flat_map(|it| it.1.checks.iter().zip(it.2));
         let specimens = specimens.filter(|it| is_occasional(&it.0.kind));
-        let specimens: Vec<_> = specimens.flat_map(|it| it.1.specimens.clone()).collect();
-        court.hear(&specimens, self.work, |trial, _| trial.property.mode == Mode::Sometimes);
-        if let Some(sentence) = self.objection(&court) {
+        let specimens: Vec<_> = specimens.flat_map(|it| it.1.specimens.iter().map(|it| it.0)).collect();
+        judge.hear(&specimens, self.work, |trial, _| trial.property.mode == Mode::Sometimes);
+        if let Some(sentence) = self.objection(&judge) {
             return Fate::Noticed(sentence);
         }
         let plainest =
@@ -217,18 +221,18 @@ impl Inquiry<'_> {
     }
 
     /// The first sentence that the ruleset obeys and the changed one does not.
-    fn objection(&self, court: &Court) -> Option<usize> {
+    fn objection(&self, judge: &Judge) -> Option<usize> {
         let objects = |(upheld, now): &(&Upheld, &Vec<Finding>)| {
             let (_, claim, before) = upheld;
-            let mut standings = judge::standings(claim, before);
+            let mut standings = finding::standings(claim, before);
             for ((standing, check), now) in standings.iter_mut().zip(&claim.checks).zip(*now) {
                 if now.failed > 0 && (now.agreed == 0 || !is_occasional(&check.kind)) {
                     *standing = Standing::Fails;
                 }
             }
-            judge::of_claim(claim, &standings) > Standing::Untested
+            finding::of_claim(claim, &standings) > Standing::Untested
         };
-        self.upheld.iter().zip(&court.findings).find(objects).map(|(upheld, _)| upheld.0)
+        self.upheld.iter().zip(&judge.findings).find(objects).map(|(upheld, _)| upheld.0)
     }
 
     fn question(

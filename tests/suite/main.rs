@@ -25,6 +25,4 @@ mod slips;
 mod solving;
 mod support;
 mod verifying;
-mod verifying_phrases;
-mod verifying_traps;
 mod writing;

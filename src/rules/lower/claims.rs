@@ -22,6 +22,10 @@ impl Setting<'_> {
         self.lower(|it| it.test(expr))
     }
 
+    pub(crate) fn number(self, expr: &Expr) -> Result<Value, Vec<Mistake>> {
+        self.lower(|it| it.number(expr))
+    }
+
     pub(crate) fn player(self, expr: &Expr) -> Result<Value, Vec<Mistake>> {
         self.lower(|it| it.player(expr))
     }

@@ -1,0 +1,59 @@
+//! Play that goes round in circles.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::ply::Ply;
+use crate::engine::Game;
+use crate::engine::position::Position;
+use crate::engine::probe::Probe;
+
+/// Circles are looked for only where the board holds no more than this.
+pub(super) const CIRCLING_SEEDS: i32 = 3;
+/// Long enough for a rule that counts occurrences, or a hundred moves each without a capture.
+pub(super) const CIRCLING_PLIES: usize = 250;
+
+/// Play that has come back to a position.
+pub(super) struct Circle {
+    /// The move that it began with.
+    pub(super) first: usize,
+    /// The ply that ended play, or was the last tried.
+    pub(super) ply: Ply,
+    /// What that ply made, and how many times it had then come up.
+    pub(super) position: Position,
+    pub(super) times: u16,
+}
+
+/// The move that is always made in this position.
+pub(super) fn habit(game: &Game) -> usize {
+    let hash = FxBuildHasher.hash_one(&game.now.seeds[..]) as u32 as usize;
+    (hash >> 8) % game.legal_moves().len()
+}
+
+/// Plays on by habit.
+pub(super) fn circle(mut game: Game, work: &mut u64) -> Option<Circle> {
+    // A position is the same before and after a player with no seeds has passed.
+    let key = |it: &Position| {
+        let has_seeds = it.sum(it.sides[it.mover.index()]) > 0;
+        (it.seeds, if has_seeds { it.mover } else { it.mover.opponent() })
+    };
+    let mut seen = FxHashMap::from_iter([(key(&game.now), 1)]);
+    let (mut first, mut is_circling) = (None, false);
+    for left in (0..CIRCLING_PLIES).rev() {
+        let index = habit(&game);
+        let (first, ply) = (*first.get_or_insert(index), Ply::play(&game, index)?);
+        *work += ply.after.work - game.work + 20;
+        let mut probe = Probe::new(game.program(), &game.now, None);
+        ply.events[..ply.moved].iter().for_each(|event| probe.follow(event));
+        let mover = if ply.keeps_turn() { ply.mover } else { ply.mover.opponent() };
+        let made = Position { mover, ..probe.position };
+        let times = *seen.entry(key(&made)).and_modify(|it| *it += 1).or_insert(1);
+        is_circling |= times > 1;
+        if left == 0 || ply.ends_round() || ply.after.outcome().is_some() {
+            return is_circling.then_some(Circle { first, ply, position: made, times });
+        }
+        game = ply.after;
+    }
+    None
+}

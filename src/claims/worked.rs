@@ -1,0 +1,138 @@
+//! Worked examples: a property that is tried on one move in one position.
+
+use super::cases::{Case, PLY_STEPS};
+use super::finding::{Evidence, Finding};
+use super::layouts::can_lay_out;
+use super::ply::Ply;
+use super::scenes;
+use super::trial::{Docket, Spot, Trial};
+use crate::board::{Cell, PitSet, Player};
+use crate::engine::event::Unobserved;
+use crate::engine::moves::Opening;
+use crate::engine::position::Position;
+use crate::engine::probe::Probe;
+use crate::engine::{Game, notation};
+use crate::rules::Ruleset;
+use crate::rules::lower::claims::Setting;
+use crate::syntax::moment::Moment;
+use crate::syntax::properties::{Given, Mode, Occasion, Said, Verb};
+use crate::text::words::quoted;
+
+/// Why an example goes no further.
+enum Snag {
+    /// It has no meaning in this game, or leaves a choice open.
+    Unclear(String),
+    Illegal(String, Box<Game>),
+}
+
+pub(super) fn judge(rules: &Ruleset, trial: &Trial, given: &Given) -> Finding {
+    match tried(rules, trial, given) {
+        Ok(finding) => finding,
+        Err(Snag::Unclear(why)) => Finding::untried(why),
+        Err(Snag::Illegal(why, game)) => Finding {
+            counterexample: Some(evidence(*game, Spot::Position)),
+            ..Finding::of_fact(false, why)
+        },
+    }
+}
+
+fn evidence(game: Game, spot: Spot) -> Evidence {
+    Evidence { game, spot, moves: None, also_reached: None }
+}
+
+fn position(rules: &Ruleset, given: &Given) -> Result<Position, Snag> {
+    let program = &rules.program;
+    let unclear = |why: &dyn std::fmt::Display| Snag::Unclear(why.to_string());
+    let start = match &given.position {
+        Some(text) => notation::read(program, &text.text).map_err(|it| unclear(&it))?,
+        None => Position::first(program, &mut Unobserved).0,
+    };
+    let places = |said: &Said| -> Result<PitSet, Snag> {
+        let places = Setting(rules, Moment::BetweenMoves).places(&said.expr);
+        let places = places.map_err(|it| unclear(&it[0].message))?;
+        Ok(Probe::new(program, &start, None).places(Player::South, &places))
+    };
+    let mut position = start;
+    for (seeds, said) in &given.seeds {
+        let seeds = u16::try_from(*seeds).unwrap_or(u16::MAX);
+        places(said)?.iter().for_each(|place| position.seeds[place.index()] = seeds);
+    }
+    if given.position.is_none() {
+        let pits = &position.seeds[..program.table.grid.pits()];
+        let first = given.moves.first().and_then(|it| opening(rules, it).ok());
+        let owner = first.and_then(|it| if let Opening::Pit(pit) = it.0 { start.owner(pit) } else { None });
+        position = Position::suggested(program, pits, position.stores(), owner.unwrap_or(start.mover));
+    }
+    for (player, said) in &given.claims {
+        position.claims[player.index()] = position.claims[player.index()] | places(said)?;
+    }
+    position.validate(program).map_err(|it| unclear(&it))?;
+    Ok(position)
+}
+
+fn opening(rules: &Ruleset, written: &str) -> Result<(Opening, Vec<String>), Snag> {
+    let mut words = written.split(':');
+    let opening = Opening::read(words.next().unwrap_or_default(), &rules.program);
+    let pits = rules.program.table.grid.name_ranges();
+    let unknown = || Snag::Unclear(format!("{} is no move; the pits are {pits}", quoted(written)));
+    Ok((opening.ok_or_else(unknown)?, words.map(String::from).collect()))
+}
+
+fn find(game: &Game, written: &str) -> Result<usize, Snag> {
+    let (opening, answers) = opening(&game.rules, written)?;
+    let is_begun = |it: &crate::Move| it.opening == opening && it.begins_with(&answers, game.program());
+    game.resolve(opening, &answers).map_err(|refusal| match game.legal_moves().iter().any(is_begun) {
+        true => Snag::Unclear(refusal.reason),
+        false => Snag::Illegal(refusal.reason, Box::new(game.clone())),
+    })
+}
+
+fn tried(rules: &Ruleset, trial: &Trial, given: &Given) -> Result<Finding, Snag> {
+    let (property, position) = (trial.property, position(rules, given)?);
+    if property.effect.verb == Verb::LayOut {
+        return laid_out(rules, &position, property.mode != Mode::Never);
+    }
+    let mut game = Game::begin(rules, Some(position), PLY_STEPS, &mut Unobserved);
+    let Some((last, earlier)) = given.moves.split_last() else {
+        return Err(Snag::Unclear("no move is played".into()));
+    };
+    for written in earlier {
+        game.play_nth(find(&game, written)?, &mut Unobserved);
+    }
+    let (case, docket) = (Case::of(game.now), Docket::new(vec![trial]));
+    let (spot, showings) = match (property.occasion, opening(rules, last)?.0) {
+        (occasion @ Occasion::BeforeMoving, Opening::Pit(pit)) => {
+            let walk = |visit: scenes::Visit| scenes::of_pit(&case, &game, pit, &[], occasion, visit);
+            (Spot::Pit(pit), docket.watch(walk).0)
+        }
+        _ => {
+            let index = find(&game, last)?;
+            let ply = Ply::play(&game, index);
+            let ply = ply.ok_or_else(|| Snag::Unclear("the move does not come to an end".into()))?;
+            let walk =
+                |visit: scenes::Visit| scenes::of_ply(&case, &game, index, &ply, usize::MAX, visit);
+            (Spot::Move(index), docket.watch(walk).0)
+        }
+    };
+    let mut finding = Finding { agreed: showings[0].agreed, failed: showings[0].failed, ..Finding::default() };
+    if finding.agreed + finding.failed == 0 && !property.if_it_arises {
+        finding = Finding::of_fact(false, "the move does not come to that".into());
+    }
+    let shown = Some(evidence(game, spot));
+    *(if finding.failed > 0 { &mut finding.counterexample } else { &mut finding.example }) = shown;
+    Ok(finding)
+}
+
+fn laid_out(rules: &Ruleset, wanted: &Position, is_expected: bool) -> Result<Finding, Snag> {
+    let start = Position::first(&rules.program, &mut Unobserved).0;
+    let heaps = Player::BOTH.map(Cell::reserve).into_iter().collect::<PitSet>();
+    let pits = rules.program.table.tracks.pits;
+    let (seeds, listed) = (start.sum(pits | heaps), wanted.sum(pits));
+    if seeds != listed {
+        return Err(Snag::Unclear(format!("that lays out {listed} seeds, and the game has {seeds}")));
+    }
+    let given_up = || Snag::Unclear("there are too many ways of laying out to try".into());
+    let can = can_lay_out(rules, wanted).ok_or_else(given_up)?;
+    let instead = if can { "the rules allow that lay-out" } else { "no legal moves lead to that lay-out" };
+    Ok(Finding::of_fact(can == is_expected, instead.into()))
+}

@@ -1,0 +1,61 @@
+//! Signs in a text that call for care, by `grammar/prose/cues.txt`.
+
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::sentences::is_among;
+use crate::traits::search::{concepts, has_synonyms, stems};
+use crate::traits::tokens::number;
+
+/// Running English has one of these in every few words, and other languages have few of them.
+const ENGLISH: &str = "the and of to is are that this with from each if when it its they their he his \
+    you your by for be has have which there into on at or not";
+/// These are in rules, but as often in all that is said about a game.
+const VAGUE: [&str; 3] = ["player", "own", "exampl"];
+
+static CUES: LazyLock<FxHashMap<&str, FxHashSet<String>>> = LazyLock::new(|| {
+    let entries = include_str!("../../grammar/prose/cues.txt").split("\n\n");
+    let entry = |text: &'static str| {
+        let (head, words) = text.split_once(" = ")?;
+        Some((head.rsplit('\n').next()?, stems(words).into_iter().collect()))
+    };
+    entries.filter_map(entry).collect()
+});
+
+pub(super) fn has_cue(text: &str, kind: &str) -> bool {
+    stems(text).iter().any(|it| CUES[kind].contains(it))
+}
+
+fn words(text: &str) -> Vec<&str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect()
+}
+
+/// A text of a few words is taken for English if its letters are.
+pub(super) fn is_english(text: &str) -> bool {
+    let words: Vec<_> = words(text).into_iter().filter(|it| it.starts_with(char::is_alphabetic)).collect();
+    let known = words.iter().filter(|it| is_among(it, ENGLISH)).count();
+    let is_terse = words.len() < 12 && words.iter().all(|it| it.is_ascii()) && concepts(text).iter().any(|it| ["seed", "pit", "sow", "board"].contains(&&**it));
+    8 * known >= words.len() || is_terse && words.iter().all(|it| super::grammar::GRAMMAR.knows(&crate::traits::tokens::Token::new(it)))
+}
+
+/// Whether a sentence of an English account surely states no rule.
+pub(super) fn is_background(text: &str) -> bool {
+    let words = words(text);
+    let counts_something = words.windows(2).any(|it| {
+        let is_many = number(&it[0].to_lowercase()).is_some_and(|it| (2..1000).contains(&it));
+        is_many && it[1].starts_with(char::is_lowercase)
+    });
+    let is_size = |word: &&str| word.split_once('x').is_some_and(|it| number(it.0).and(number(it.1)).is_some());
+    let is_rule_word = |it: &String| has_synonyms(it) && !VAGUE.contains(&&**it);
+    // A label, a name or a citation has no small words, and nor has another language.
+    let is_label = words.iter().filter(|it| it.starts_with(char::is_lowercase)).count() <= 1
+        && text.chars().all(|c| !c.is_alphabetic() || c.is_lowercase() || c.is_uppercase())
+        && (!text.ends_with('.') || words.len() > 2);
+    let is_plain = is_label || words.iter().any(|it| is_among(it, ENGLISH));
+    is_plain
+        && !counts_something
+        && !words.iter().any(is_size)
+        && !has_cue(text, "rule")
+        && !concepts(text).iter().any(is_rule_word)
+}

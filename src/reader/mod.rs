@@ -1,0 +1,210 @@
+//! The reader: English prose to traits, offline and always in the same way.
+//!
+//! It knows no ruleset. It reads a sentence only if it can account for every word, and else suggests.
+
+mod cues;
+mod grammar;
+mod markup;
+pub(crate) mod meanings;
+pub(crate) mod model;
+mod sections;
+mod sentences;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use self::cues::has_cue;
+use self::grammar::{Facts, GRAMMAR};
+use self::meanings::{Force, Sense};
+use self::sentences::Form;
+pub(crate) use self::sentences::Sentence;
+use crate::limits;
+use crate::text::problem::Problem;
+use crate::text::source::Source;
+use crate::traits::blanks::Names;
+use crate::traits::search::{self, SUGGESTIONS};
+use crate::traits::statement::Statement;
+
+/// A heading of more words may be a rule.
+const TITLE_WORDS: usize = 5;
+
+pub(crate) struct Prose {
+    pub(crate) sentences: Vec<(Sentence, Reading)>,
+    /// Which section is taken as the game, if there are several.
+    pub(crate) section: Option<String>,
+    pub(crate) is_english: bool,
+}
+
+/// What the reader makes of one sentence.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reading {
+    /// All that it says, if the reader is sure of that.
+    pub(crate) senses: Vec<Sense>,
+    /// Otherwise the nearest traits, the best first.
+    pub(crate) suggestions: Vec<Statement>,
+    pub(crate) is_background: bool,
+    /// It is offered as a house rule or a variant.
+    pub(crate) is_optional: bool,
+    /// It is a trait's sentence, word for word.
+    pub(crate) is_exact: bool,
+    /// It may be about a stage of the game, or another game, or be corrected by the next sentence.
+    pub(crate) may_be_confined: bool,
+    /// Another sentence may make exceptions to it.
+    pub(crate) may_have_exceptions: bool,
+    /// Each misspelt word, and what it was taken for.
+    pub(crate) respelt: Vec<(String, String)>,
+}
+
+impl Reading {
+    pub(crate) fn is_open(&self) -> bool {
+        self.senses.is_empty() && !self.is_background
+    }
+
+    fn topics(&self) -> Vec<&'static str> {
+        let read = self.senses.iter().map(|it| &it.statement);
+        read.chain(&self.suggestions).map(|it| it.of.topic).collect()
+    }
+}
+
+/// Without a `section`, that named like the `game` or else the longest is taken as the game, and
+/// any others as variants of it.
+pub(crate) fn read(source: &Source, section: Option<&str>, game: &str, names: &Names) -> Result<Prose, Problem> {
+    let mut sentences = sentences::split(&source.text);
+    let section = sections::choose(&mut sentences, section, game, &source.name)?;
+    if sentences.len() > limits::SENTENCES {
+        let message = format!("{} has more than {} sentences", source.name, limits::SENTENCES);
+        return Err(Problem::new(message).with_help("keep only the part that gives the rules"));
+    }
+    let whole = sentences.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ");
+    let mut context = Facts::new();
+    let speaks_of_captures = |it: &Sentence| search::concepts(&it.text).iter().any(|it| it == "captur" || it == "taken");
+    context.extend(sentences.iter().any(speaks_of_captures).then(|| ("@captures", String::new())));
+    context.extend(has_cue(&whole, "claims").then(|| ("@claims", String::new())));
+
+    let is_english = cues::is_english(&whole);
+    let (mut readings, mut offers_variants) = (Vec::<Reading>::new(), false);
+    for (at, sentence) in sentences.iter().enumerate() {
+        let mut context = context.clone();
+        let is_feeding = |it: &Reading| it.senses.iter().any(|it| it.statement.of.id == "feeding");
+        context.extend(readings.last().is_some_and(is_feeding).then(|| ("@after_feeding", String::new())));
+        let mut reading = of_sentence(sentence, &context, names);
+        if is_title(sentence) {
+            offers_variants = sentence.form == Form::Prose && sections::offers_variants(&sentence.text);
+        }
+        reading.is_optional |= offers_variants || sections::is_variant(sentence, section.as_deref());
+        reading.is_background = reading.senses.is_empty()
+            && is_english
+            && (cues::is_background(&sentence.text) || sentence.form == Form::Heading && is_title(sentence) && !states_rule(sentence));
+        if matches!(sentence.form, Form::Heading | Form::Aside) || may_be_denied(&sentences, at) {
+            let read = std::mem::take(&mut reading.senses).into_iter().map(|it| it.statement);
+            reading.suggestions = read.collect();
+        }
+        suggest(&mut reading, &sentence.text, names);
+        readings.push(reading);
+    }
+    for at in 0..readings.len() {
+        let doubts = doubts(&sentences, &readings, at);
+        (readings[at].may_be_confined, readings[at].may_have_exceptions) = doubts;
+    }
+    let is_english = is_english || readings.iter().all(|it| !it.senses.is_empty());
+    Ok(Prose { sentences: sentences.into_iter().zip(readings).collect(), section, is_english })
+}
+
+/// All the sentences of a text, without its mark-up.
+pub(crate) fn plain_text(text: &str) -> String {
+    sentences::split(text).into_iter().map(|it| it.text).collect::<Vec<_>>().join(" ")
+}
+
+/// The same for a stretch that is quoted from one.
+pub(crate) fn plain_quote(quote: &str) -> String {
+    plain_text(&markup::without_markup(quote))
+}
+
+/// A heading, or a line that is as short as one and has no full stop.
+fn is_title(sentence: &Sentence) -> bool {
+    sentence.text.split_whitespace().count() <= TITLE_WORDS
+        && (sentence.form == Form::Heading || !sentence.text.ends_with(['.', '!', '?', '"']))
+}
+
+/// As "Sow clockwise" and "No singles" may, and "Sowing" and "End of the game" do not.
+fn states_rule(title: &Sentence) -> bool {
+    let concepts = search::concepts(&title.text);
+    has_cue(&title.text, "exception")
+        || title.text.split_whitespace().any(|it| sentences::is_among(it, "is are must wins loses"))
+        || concepts.len() > 1 && concepts.iter().any(|it| it == "#" || it.ends_with("clockwis"))
+}
+
+fn of_sentence(sentence: &Sentence, context: &Facts, names: &Names) -> Reading {
+    if let Some(statement) = Statement::read(&sentence.text, names).filter(|it| it.checks(0).is_ok()) {
+        let senses = vec![Sense { statement, rival: None, force: Force::Firm }];
+        return Reading { senses, is_exact: true, ..Reading::default() };
+    }
+    let words = words::words(&sentence.text);
+    let mut reading = Reading { respelt: words.respelt, ..Reading::default() };
+    let (mut senses, mut is_sure) = (Vec::new(), words.tokens.len() <= limits::SENTENCE_WORDS);
+    for clause in words.tokens.split(|it| it.key == ";").take_while(|_| words.tokens.len() <= limits::SENTENCE_WORDS) {
+        let mut ways: Vec<Vec<Sense>> = Vec::new();
+        for mut facts in GRAMMAR.readings(clause) {
+            let [is_optional, is_scoped] = ["optional", "scoped"].map(|it| facts.remove(it).is_some());
+            facts.extend(context.clone());
+            if let Some(found) = meanings::senses(&facts) {
+                reading.is_optional |= is_optional;
+                reading.may_be_confined |= is_scoped;
+                ways.extend((!ways.contains(&found)).then_some(found));
+            }
+        }
+        // Of two ways to take it, the fuller is right only if it says all that the other does.
+        ways.sort_by_key(|it| std::cmp::Reverse(it.len()));
+        is_sure &= !ways.is_empty() && ways.iter().flatten().all(|it| ways[0].contains(it));
+        senses.extend(ways.into_iter().next().unwrap_or_default());
+    }
+    match is_sure {
+        true => reading.senses = senses,
+        false => reading.suggestions = senses.into_iter().map(|it| it.statement).collect(),
+    }
+    reading
+}
+
+/// Whether what leads up to a sentence, as "These are forbidden:" does, may turn it about.
+fn may_be_denied(sentences: &[Sentence], at: usize) -> bool {
+    let is_listed = sentences[at].form == Form::Item;
+    let lead = sentences[..at].iter().rev().find(|it| !is_listed || it.form != Form::Item || it.text.ends_with(':'));
+    let is_lead = |it: &&Sentence| is_listed || it.text.ends_with(':') && (it.paragraph == sentences[at].paragraph || it.text.len() < 80);
+    let leads = lead.filter(is_lead).filter(|it| !it.text.ends_with('.')).map(|it| &it.text);
+    leads.into_iter().chain(sentences[at].headings.iter().map(|it| &it.name)).any(|it| has_cue(it, "denial"))
+}
+
+fn suggest(reading: &mut Reading, text: &str, names: &Names) {
+    if reading.is_open() {
+        let mut all = std::mem::take(&mut reading.suggestions);
+        all.extend(search::suggestions(text, names));
+        for statement in all {
+            let is_new = reading.suggestions.iter().all(|it| it.of.id != statement.of.id);
+            reading.suggestions.extend((is_new && reading.suggestions.len() < SUGGESTIONS).then_some(statement));
+        }
+    }
+}
+
+/// Whether a sentence may be confined, and whether it may have exceptions.
+fn doubts(sentences: &[Sentence], readings: &[Reading], at: usize) -> (bool, bool) {
+    let (own, sentence) = (&readings[at], &sentences[at]);
+    if own.senses.is_empty() || own.is_exact {
+        return (false, false);
+    }
+    let topics = own.topics();
+    let is_akin = |other: usize| readings[other].topics().iter().any(|it| topics.contains(it));
+    let may_except = |other: usize| {
+        let is_foreign = readings[other].is_open() && readings[other].suggestions.is_empty();
+        !readings[other].is_background && (is_akin(other) || is_foreign || has_cue(&sentences[other].text, "exception"))
+    };
+    let sets_scope = |other: usize| {
+        let is_near = sentences[other].paragraph == sentence.paragraph || other + 1 == at || sentence.form == Form::Item && sentences[other].text.ends_with(':');
+        is_near && readings[other].senses.is_empty() && has_cue(&sentences[other].text, "scope")
+    };
+    let is_corrected = readings.get(at + 1).is_some_and(Reading::is_open) && may_except(at + 1);
+    let is_confined = own.may_be_confined
+        || is_corrected
+        || (0..at).any(sets_scope)
+        || sentence.headings.iter().any(|it| has_cue(&it.name, "scope") && Some(&*it.name) != sentence.ruleset());
+    (is_confined, (0..readings.len()).any(|other| other != at && !readings[other].is_optional && may_except(other)))
+}

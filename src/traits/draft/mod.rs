@@ -1,0 +1,127 @@
+//! Writes a first ruleset from what an account's sentences are taken to say.
+
+mod layout;
+mod written_claims;
+
+use self::layout::{Piece, Why};
+use super::statement::{Statement, claim_of};
+use super::vocabulary::VOCABULARY;
+use crate::claims::cases::{Cases, PLAYOUT_WORK};
+use crate::claims::coverage;
+use crate::claims::finding::Standing;
+use crate::claims::judge::Judge;
+use crate::rules::Ruleset;
+use crate::rules::draft::BLOCKS;
+use crate::syntax::claims::{Check, Claim};
+use crate::text::source::Source;
+
+/// What one sentence gives a draft.
+#[derive(Default)]
+pub(crate) struct Material<'a> {
+    pub(crate) sentence: &'a str,
+    pub(crate) statements: Vec<Statement>,
+    /// Those that a person wrote out.
+    pub(crate) checks: Vec<&'a Check>,
+    /// What a comment says of it, if it is not used in full.
+    pub(crate) remark: Option<String>,
+}
+
+/// The spans of written checks must bear the number 0, which the draft's own text has.
+pub(crate) fn draft(name: &str, source: &str, mut materials: Vec<Material>) -> String {
+    let mut pieces = gather(&mut materials);
+    let write = |pieces: &[Piece], materials: &[Material]| layout::ruleset(name, source, pieces, materials);
+    // Each pass takes out a piece that has no meaning on this board.
+    let mut rules = loop {
+        let (text, owners) = write(&pieces, &materials);
+        let error = match Ruleset::parse(&text) {
+            Ok(rules) => break rules,
+            Err(error) => error,
+        };
+        let problem = &error.problems()[0];
+        let culprit = problem.location().filter(|it| it.0 == "ruleset").and_then(|it| owners[it.1 - 1]);
+        let Some(piece) = culprit.map(|it| pieces.remove(it)) else { return text };
+        if let Why::Said(at) = piece.why {
+            materials[at].remark = Some(format!("TODO (not drafted, as {problem})"));
+        }
+    };
+    let cases = Cases::gather(&rules, 1, PLAYOUT_WORK);
+    let fired = coverage::fired(&rules, &cases);
+    let idle: Vec<_> = rules.program.rules.iter().zip(fired).filter(|it| !it.1).map(|it| it.0.name.clone()).collect();
+    pieces.retain(|piece| piece.rule_name().is_none_or(|name| !idle.iter().any(|it| it == name)));
+
+    // The draft is held against its own account, so that what it lacks is marked.
+    let file = rules.annex(Source::new("the traits", ""));
+    let claim = |it: &Material| {
+        let mut claim = claim_of(&it.statements, file);
+        claim.checks.extend(it.checks.iter().map(|&it| Check { reading: None, ..it.clone() }));
+        claim
+    };
+    let claims: Vec<Claim> = materials.iter().map(claim).collect();
+    let standings = Judge::standings(&rules, &claims.iter().collect::<Vec<_>>(), &cases);
+    for (material, standings) in materials.iter_mut().zip(standings) {
+        let remark = match standings.iter().max() {
+            Some(Standing::Fails | Standing::Doubted) => "TODO (the draft contradicts it)",
+            Some(Standing::Untested) => "TODO (no position of the draft tries it)",
+            _ => continue,
+        };
+        material.remark.get_or_insert(remark.into());
+    }
+    write(&pieces, &materials).0
+}
+
+/// The lines that the sentences call for, in the vocabulary's order, and then what is assumed.
+fn gather(materials: &mut [Material]) -> Vec<Piece> {
+    let statements: Vec<_> = materials.iter().flat_map(|it| it.statements.clone()).collect();
+    let others: Vec<_> = statements.iter().collect();
+    let mut ranked = Vec::new();
+    for (at, material) in materials.iter_mut().enumerate() {
+        let mut add = |lines: Vec<String>, rank| ranked.extend(lines.into_iter().map(|it| (rank, it, Why::Said(at))));
+        for statement in &material.statements {
+            match written(statement, &others) {
+                Ok(lines) => add(lines, statement.of.rank()),
+                Err(Some(why)) => material.remark = Some(format!("TODO (not drafted, as {why})")),
+                Err(None) => {}
+            }
+        }
+        for (lines, place) in material.checks.iter().filter_map(|it| written_claims::lines(&it.kind)) {
+            add(lines, VOCABULARY.find(place).map_or(0, |it| it.rank()));
+        }
+    }
+    ranked.sort_by_key(|it| it.0);
+    let mut lines: Vec<_> = ranked.into_iter().map(|it| (it.1, it.2)).collect();
+    for assumption in &VOCABULARY.assumptions {
+        if !statements.iter().any(|it| assumption.list("unless").contains(&it.of.id)) {
+            let why = Why::Assumed(assumption.after("assumption").unwrap_or_default());
+            let written = Statement::blank(&VOCABULARY.traits[0]).lines(assumption.block("written"), &[]);
+            lines.extend(written.into_iter().flatten().map(|it| (it, why)));
+        }
+    }
+    layout::pieces(lines)
+}
+
+/// A statement's lines, each under its qualifiers. The error is why it cannot be written, or `None`
+/// if it only adds to a trait that is not stated, and may be so without that.
+fn written(statement: &Statement, others: &[&Statement]) -> Result<Vec<String>, Option<String>> {
+    let lines = statement.lines(statement.of.entry.block("written"), others).map_err(|_| None)?;
+    let conditions: Vec<_> = statement.qualifiers.iter().map(|it| it.written).collect();
+    if conditions.is_empty() {
+        return Ok(lines);
+    }
+    let qualified = |line: String| {
+        let rule = match line.strip_prefix("use ") {
+            Some(name) => BLOCKS[BLOCKS.find(&format!("rule {name}:"))?..].split("\n\n").next()?,
+            None if line.starts_with("define ") => return Some(line),
+            None => &line,
+        };
+        let (head, body) = rule.split_once('\n').filter(|_| rule.starts_with("rule "))?;
+        Some(match head.split_once(" if ") {
+            Some((head, guard)) if guard.contains(" or ") || guard.contains(" where ") => {
+                format!("{head} if ({guard}) and {}\n{body}", conditions.join(" and "))
+            }
+            Some(_) => format!("{head} and {}\n{body}", conditions.join(" and ")),
+            None => format!("{head} if {}\n{body}", conditions.join(" and ")),
+        })
+    };
+    let lines: Option<_> = lines.into_iter().map(qualified).collect();
+    lines.ok_or(Some("a declaration cannot have its condition".into()))
+}

@@ -1,0 +1,194 @@
+//! The traits that hold of a ruleset, with their blanks filled.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::blanks::{Count, Filling, Kind};
+use super::statement::Statement;
+use super::vocabulary::{Trait, VOCABULARY};
+use crate::board::Player;
+use crate::claims::cases::{Cases, PLAYOUT_WORK};
+use crate::claims::finding::Standing;
+use crate::claims::judge::Judge;
+use crate::engine::event::Unobserved;
+use crate::engine::position::Position;
+use crate::engine::probe::Probe;
+use crate::rules::Ruleset;
+use crate::rules::lower::claims::Setting;
+use crate::syntax::claims::{Check, CheckKind, Claim};
+use crate::syntax::moment::Moment;
+use crate::syntax::properties::Said;
+use crate::text::source::Source;
+
+/// So many counts that follow a pattern are taken for the pattern, which is then tried.
+const PATTERN: usize = 4;
+const LONGEST_LIST: usize = 8;
+
+struct Profiler {
+    rules: Ruleset,
+    file: usize,
+    cases: Cases,
+}
+
+/// Each statement is judged as `verify` would judge it with this seed.
+pub(crate) fn profile(rules: &Ruleset, seed: u64) -> Vec<Statement> {
+    let mut rules = rules.clone();
+    let file = rules.annex(Source::new("the traits", ""));
+    let cases = Cases::gather(&rules, seed, PLAYOUT_WORK);
+    let profiler = Profiler { rules, file, cases };
+
+    let outlines: Vec<_> = VOCABULARY.traits.iter().flat_map(outlines).collect();
+    let mut held = profiler.holding(profiler.numbered(outlines));
+    let all = held.clone();
+    // Of a trait's fillings that hold, the first is the one that says most.
+    let mut aspects = FxHashSet::default();
+    held.retain(|it| aspects.insert((it.of.id, it.aspect())));
+    held.retain(|it| !all.iter().any(|other| is_implied(it, other)));
+    held
+}
+
+fn is_implied(statement: &Statement, by: &Statement) -> bool {
+    let each = statement.of.entry.text("each");
+    let is_of_same = |blank| by.filling(blank).is_none_or(|it| Some(it) == statement.filling(blank));
+    let is_open = |it: &Statement| each.and_then(|blank| it.filling(blank)).is_some_and(|it| it.words.is_empty());
+    let is_narrower = statement.of.id == by.of.id && is_open(by) && !is_open(statement);
+    let is_weaker = statement.of.entry.list("implied by").contains(&by.of.id) && each.is_none_or(is_of_same);
+    (is_narrower || is_weaker) && by.qualifiers.len() <= statement.qualifiers.len()
+}
+
+/// A trait with each choice made in each way, bare and then under more and more qualifiers.
+fn outlines(of: &'static Trait) -> Vec<Statement> {
+    let mut chosen = vec![Statement::blank(of)];
+    for (at, blank) in of.blanks.iter().enumerate() {
+        if let Kind::Choice(choices) = &*blank.kind {
+            chosen = chosen.iter().flat_map(|it| filled(it, at, choices.clone())).collect();
+        }
+    }
+    let usual = of.usual_qualifiers();
+    let mut sets = vec![Vec::new()];
+    sets.extend(usual.iter().map(|&it| vec![it]));
+    for (at, &first) in usual.iter().enumerate().filter(|it| it.1.exception.is_some()) {
+        sets.extend(usual[at + 1..].iter().map(|&second| vec![second, first]));
+    }
+    let qualified = |qualifiers: Vec<_>| {
+        chosen.iter().map(move |it| Statement { qualifiers: qualifiers.clone(), ..it.clone() })
+    };
+    sets.into_iter().flat_map(qualified).collect()
+}
+
+fn filled(outline: &Statement, blank: usize, fillings: Vec<Filling>) -> Vec<Statement> {
+    let fill = |filling| {
+        let mut statement = outline.clone();
+        statement.fillings[blank] = Some(filling);
+        statement
+    };
+    fillings.into_iter().map(fill).collect()
+}
+
+fn claim(checks: Vec<CheckKind>) -> Claim {
+    let checks = checks.into_iter().map(|kind| Check { kind, reading: None, gloss: None });
+    Claim { checks: checks.collect(), by_reader: true, ..Claim::default() }
+}
+
+impl Profiler {
+    /// Fills each outline's numeric blank in the ways that are worth trying.
+    fn numbered(&self, outlines: Vec<Statement>) -> Vec<Statement> {
+        let surveys: Vec<_> = outlines.par_iter().map(|it| self.survey(it).unwrap_or_default()).collect();
+        let mut judge = Judge::new(&self.rules, &surveys.iter().collect::<Vec<_>>());
+        judge.hear_usual(&self.cases);
+        let candidates = |(outline, findings): (&Statement, &Vec<_>)| {
+            let Some(blank) = outline.numeric_blank() else { return vec![outline.clone()] };
+            let tallies = findings.first().map(|it: &crate::claims::finding::Finding| &it.tallies);
+            let fillings = match (&*outline.of.blanks[blank].kind, tallies) {
+                (Kind::Numbers, _) => self.row_at_start(outline).into_iter().collect(),
+                (Kind::Number, Some(tallies)) => edges(tallies).into_iter().map(Filling::number).collect(),
+                (Kind::Counts, Some(tallies)) => patterns(tallies).iter().map(|it| Filling::counts(it)).collect(),
+                (kind, _) => tried(outline.of).filter_map(|it| kind.filling(&it.to_string(), &[])).collect(),
+            };
+            filled(outline, blank, fillings)
+        };
+        outlines.iter().zip(&judge.findings).flat_map(candidates).collect()
+    }
+
+    fn measure(&self, outline: &Statement) -> Option<Said> {
+        let text = outline.line(outline.of.entry.text("found by")?, 0, &[]).ok()?;
+        Said::parse(self.file, &text, &mut Vec::new())
+    }
+
+    /// A claim whose cases are tallied by the number that the trait asks for.
+    fn survey(&self, outline: &Statement) -> Option<Claim> {
+        let measure = self.measure(outline)?;
+        let checks = outline.unqualified(outline.of.entry.block("found by"), self.file).ok()?;
+        let mut checks = outline.qualify(checks, self.file).ok()?;
+        let CheckKind::Property(property) = checks.first_mut()? else { return None };
+        property.measure = Some(measure);
+        Some(claim(checks))
+    }
+
+    fn row_at_start(&self, outline: &Statement) -> Option<Filling> {
+        let program = &self.rules.program;
+        let row = Setting(&self.rules, Moment::BetweenMoves).places(&self.measure(outline)?.expr).ok()?;
+        let start = Position::first(program, &mut Unobserved).0;
+        let pits = Probe::new(program, &start, None).in_order(Player::South, &row);
+        Some(Filling::numbers(&pits.iter().map(|&pit| start.at(pit).into()).collect::<Vec<_>>()))
+    }
+
+    fn holding(&self, candidates: Vec<Statement>) -> Vec<Statement> {
+        let claims: Vec<_> =
+            candidates.par_iter().map(|it| claim(it.checks(self.file).unwrap_or_default())).collect();
+        let standings = Judge::standings(&self.rules, &claims.iter().collect::<Vec<_>>(), &self.cases);
+        let judged = candidates.into_iter().zip(standings);
+        judged.filter(|it| it.1.iter().max() == Some(&Standing::Holds)).map(|it| it.0).collect()
+    }
+}
+
+fn tried(of: &Trait) -> impl Iterator<Item = u32> {
+    let ends = of.entry.text("tried").and_then(|it| it.split_once(" to "));
+    ends.and_then(|(least, most)| Some(least.parse().ok()?..=most.parse().ok()?)).into_iter().flatten()
+}
+
+/// The values at which every case agreed, and those at which some failed.
+fn sorted(tallies: &BTreeMap<i32, (u32, u32)>) -> (Vec<u32>, Vec<u32>) {
+    let values = |is_wanted: fn(u32) -> bool| {
+        let wanted = tallies.iter().filter(|it| is_wanted(it.1.1));
+        wanted.filter_map(|it| u32::try_from(*it.0).ok()).collect()
+    };
+    (values(|failed| failed == 0), values(|failed| failed > 0))
+}
+
+/// The last value before any failure, and the first after all.
+fn edges(tallies: &BTreeMap<i32, (u32, u32)>) -> Vec<u32> {
+    let (good, bad) = sorted(tallies);
+    let below = good.iter().rfind(|&it| bad.first().is_none_or(|first| it < first));
+    let above = good.iter().find(|&it| bad.last().is_none_or(|last| it > last));
+    let mut edges: Vec<_> = below.into_iter().chain(above).copied().collect();
+    edges.dedup();
+    edges
+}
+
+fn patterns(tallies: &BTreeMap<i32, (u32, u32)>) -> Vec<Vec<Count>> {
+    let (good, bad) = sorted(tallies);
+    let mut patterns = Vec::new();
+    for (parity, count) in [(0, Count::Even), (1, Count::Odd)] {
+        let is_such = |it: &u32| it % 2 == parity && *it > 0;
+        if good.len() >= PATTERN && good.iter().all(is_such) && !bad.iter().any(is_such) {
+            patterns.push(vec![count]);
+        }
+    }
+    let listed = |values: &[u32]| -> Vec<Count> {
+        let stretch = |run: &[u32]| match run {
+            [least, _, _, .., most] => vec![Count::Between(*least, *most)],
+            _ => run.iter().copied().map(Count::Exactly).collect(),
+        };
+        values.chunk_by(|a, b| a + 1 == *b).flat_map(stretch).collect()
+    };
+    let (head, tail) = good.split_at(good.partition_point(|it| Some(it) < bad.last()));
+    if tail.len() >= PATTERN && !bad.is_empty() {
+        patterns.push([listed(head), vec![Count::AtLeast(tail[0])]].concat());
+    }
+    patterns.push(listed(&good));
+    patterns.retain(|it| (1..=LONGEST_LIST).contains(&it.len()));
+    patterns
+}

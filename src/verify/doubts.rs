@@ -1,0 +1,50 @@
+//! Whether what the reader read may stand as a verdict, now that it has been tried.
+
+use super::Ruling;
+use crate::claims::finding::{self, Standing};
+use crate::reader::Reading;
+use crate::reader::meanings::{Force, Sense};
+use crate::syntax::claims::CheckKind;
+use crate::syntax::properties::Mode;
+
+/// Why a sentence that was read is left to a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Doubt {
+    TwoReadings,
+    OnlyImplied,
+    Confined,
+    Exceptions,
+}
+
+/// `rival` tells how the rival of a sense stands. One sure failure settles the sentence.
+pub(super) fn doubt(reading: &Reading, ruling: &Ruling, rival: impl Fn(&Sense) -> Option<Standing>) -> Option<Doubt> {
+    let claim = &ruling.meaning.claim;
+    let standings = finding::standings(claim, &ruling.findings);
+    let mut doubts = Vec::new();
+    for (at, sense) in reading.senses.iter().enumerate() {
+        let standing = finding::of_gloss(claim, at, &standings);
+        let is_rivalled = rival(sense).is_some_and(|it| it != standing);
+        doubts.push(match sense.force {
+            Force::Ambiguous if is_rivalled => Doubt::TwoReadings,
+            _ if standing != Standing::Fails || reading.is_optional => continue,
+            _ if is_rivalled => Doubt::TwoReadings,
+            Force::Implied => Doubt::OnlyImplied,
+            _ if reading.may_be_confined => Doubt::Confined,
+            Force::Firm => return None,
+            _ if reading.may_have_exceptions && !fails_as_a_rule(ruling, at, &standings) => Doubt::Exceptions,
+            _ => return None,
+        });
+    }
+    doubts.first().copied()
+}
+
+/// Whether what a gloss says outright fails in most cases. That nothing else happens is only its
+/// other side, which any further rule may override.
+fn fails_as_a_rule(ruling: &Ruling, gloss: usize, standings: &[Standing]) -> bool {
+    let checks = ruling.meaning.claim.checks.iter().zip(&ruling.findings).zip(standings);
+    let own: Vec<_> = checks.filter(|it| it.0.0.gloss == Some(gloss)).collect();
+    let denies = |kind: &CheckKind| matches!(kind, CheckKind::Property(it) if it.mode == Mode::Never);
+    own.iter().any(|((check, found), standing)| {
+        **standing == Standing::Fails && found.mostly_fails() && (!denies(&check.kind) || denies(&own[0].0.0.kind))
+    })
+}
