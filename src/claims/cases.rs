@@ -124,6 +124,8 @@ pub(crate) struct Cases {
     pub(crate) all: Vec<Case>,
     /// Reached cases from which the next ply ended a round or the game.
     pub(crate) endings: Vec<Case>,
+    /// Constructed with a handful of seeds, where most endings lie and play seldom comes.
+    pub(crate) sparse: Vec<Case>,
     pub(crate) seed: u64,
     playouts: Vec<Vec<usize>>,
     dealer: Dealer,
@@ -143,6 +145,7 @@ impl Cases {
         let mut cases = Cases {
             all: vec![],
             endings: vec![],
+            sparse: vec![],
             seed,
             playouts: vec![],
             dealer: Dealer { models: vec![], random: Pcg64Mcg::seed_from_u64(seed) },
@@ -161,7 +164,8 @@ impl Cases {
         }
         for index in 0..REACHED {
             cases.all.extend(reached.get(index));
-            cases.all.extend((0..2).filter_map(|_| dealer.construct(rules)));
+            cases.all.extend((0..2).filter_map(|_| dealer.construct(rules, Dealer::heap_up)));
+            cases.sparse.extend(dealer.construct(rules, Dealer::scatter));
         }
         cases
     }
@@ -197,7 +201,9 @@ impl Cases {
     pub(crate) fn spares(&self, rules: &Ruleset) -> &[Vec<Case>; 2] {
         self.spares.get_or_init(|| {
             let mut dealer = self.dealer.clone();
-            let spares = (0..SPARES).filter_map(|_| dealer.construct(rules));
+            let spares = (0..SPARES).filter_map(|it| {
+                dealer.construct(rules, if it % 3 == 0 { Dealer::scatter } else { Dealer::heap_up })
+            });
             spares.partition::<Vec<_>, _>(Case::is_near_end).into()
         })
     }
@@ -254,24 +260,43 @@ impl Dealer {
         self.random.random_range(0..limit as u32) as usize
     }
 
-    /// Deals the seeds of a reached position afresh, in the shapes that rare rules wait for.
-    fn construct(&mut self, rules: &Ruleset) -> Option<Case> {
+    /// Deals the seeds of a reached position afresh: `deal` puts some in the open pits, and the rest
+    /// go to the stores.
+    fn construct(&mut self, rules: &Ruleset, deal: fn(&mut Dealer, PitSet, &mut Position)) -> Option<Case> {
         let model = self.below(self.models.len().max(1));
         let mut case = Case { route: None, ..*self.models.get(model)? };
-        self.deal(rules, &mut case.position);
-        Some(case)
-    }
-
-    fn deal(&mut self, rules: &Ruleset, position: &mut Position) {
+        let position = &mut case.position;
         let open = rules.program.table.tracks.pits - position.closed - position.claimed();
-        let (mover, stores) = (position.mover, Player::BOTH.map(Cell::store));
+        let stores = Player::BOTH.map(Cell::store);
         for place in open.iter().chain(stores) {
             position.shift(position.at(place), place, Cell::HAND);
         }
-        let put = |position: &mut Position, seeds: usize, into| {
-            position.shift(position.at(Cell::HAND).min(seeds as u16), Cell::HAND, into);
+        deal(self, open, position);
+        let rest = usize::from(position.at(Cell::HAND));
+        let first = match self.below(7) {
+            0 => rest,
+            1 | 2 => self.below(rest + 1),
+            3 => (position.total() as usize / 2).saturating_sub(self.below(5)),
+            _ => (rest / 2 + self.below(5)).saturating_sub(2),
         };
-        let theirs = position.sides[mover.opponent().index()] & open;
+        let richer = if rules.program.table.solitaire { 0 } else { self.below(2) };
+        put(position, first, stores[richer]);
+        put(position, rest, stores[if rules.program.table.solitaire { 0 } else { 1 - richer }]);
+        Some(case)
+    }
+
+    /// A few small heaps, anywhere.
+    fn scatter(&mut self, open: PitSet, position: &mut Position) {
+        let pits: Vec<_> = open.iter().collect();
+        for _ in 0..if pits.is_empty() { 0 } else { 2 + self.below(3) } {
+            let (seeds, pit) = ([1, 1, 1, 2, 2, 3][self.below(6)], self.below(pits.len()));
+            put(position, seeds, pits[pit]);
+        }
+    }
+
+    /// Each side in one of the shapes that rare rules wait for.
+    fn heap_up(&mut self, open: PitSet, position: &mut Position) {
+        let theirs = position.sides[position.mover.opponent().index()] & open;
         for (pits, is_own) in [(open - theirs, true), (theirs, false)] {
             let pits: Vec<_> = pits.iter().collect();
             if pits.is_empty() {
@@ -298,15 +323,9 @@ impl Dealer {
                 }
             }
         }
-        let rest = usize::from(position.at(Cell::HAND));
-        let first = match self.below(7) {
-            0 => rest,
-            1 | 2 => self.below(rest + 1),
-            3 => (position.total() as usize / 2).saturating_sub(self.below(5)),
-            _ => (rest / 2 + self.below(5)).saturating_sub(2),
-        };
-        let richer = if rules.program.table.solitaire { 0 } else { self.below(2) };
-        put(position, first, stores[richer]);
-        put(position, rest, stores[if rules.program.table.solitaire { 0 } else { 1 - richer }]);
     }
+}
+
+fn put(position: &mut Position, seeds: usize, into: Cell) {
+    position.shift(position.at(Cell::HAND).min(seeds as u16), Cell::HAND, into);
 }

@@ -22,7 +22,7 @@ impl Observer for Fired {
 pub(crate) fn fired(rules: &Ruleset, cases: &Cases) -> Vec<bool> {
     let mut fired = Fired(vec![false; rules.program.rules.len()]);
     let [near_end, others] = cases.spares(rules);
-    for list in [&cases.all, &cases.endings, cases.grand_slams(rules), near_end, others] {
+    for list in [&cases.all, &cases.endings, &cases.sparse, cases.grand_slams(rules), near_end, others] {
         let mut work = 0;
         for case in list {
             if work > WORK || !fired.0.contains(&false) {

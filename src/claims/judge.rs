@@ -18,9 +18,10 @@ use crate::syntax::properties::{Mode, Occasion};
 use crate::text::problem::Error;
 use crate::text::words::count;
 
-/// Steps of work for the usual cases, and half as many for each further kind.
-const WORK: u64 = 2_000_000;
-const ENOUGH_CASES: u32 = 5;
+/// Steps of work for one kind of case.
+const WORK: u64 = 1_200_000;
+/// With fewer, more positions are constructed, since a rare exception may not have come up.
+const ENOUGH_CASES: u32 = 50;
 /// Cases that are tried side by side, before it is asked again what is still to be heard.
 const BATCH: usize = 32;
 /// A counterexample that is reached in this many plies is not made smaller.
@@ -193,8 +194,13 @@ impl<'a> Judge<'a> {
 
     /// Tries everything on the cases that every ruleset has.
     pub(crate) fn hear_usual(&mut self, cases: &Cases) {
-        self.hear(&cases.all, WORK, |it, _| it.property.occasion != Occasion::GrandSlam);
-        self.hear(&cases.endings, WORK / 2, |it, _| {
+        // Full boards can cost far more than sparse ones, and must not use up their share.
+        let (reached, constructed): (Vec<_>, Vec<_>) = cases.all.iter().partition(|it| it.route.is_some());
+        let is_usual: Wanted = |it, _| it.property.occasion != Occasion::GrandSlam;
+        self.hear(&reached, WORK, is_usual);
+        self.hear(&constructed, WORK, is_usual);
+        self.hear(&cases.sparse, WORK / 2, is_usual);
+        self.hear(&cases.endings, WORK, |it, _| {
             use Occasion::{BetweenMoves, GameEnd, RoundEnd, RoundStart};
             matches!(it.property.occasion, BetweenMoves | RoundEnd | RoundStart | GameEnd)
         });
@@ -204,9 +210,8 @@ impl<'a> Judge<'a> {
     pub(crate) fn hear_all(&mut self, cases: &Cases) {
         let rules = self.rules;
         self.hear_usual(cases);
-        let is_of_slam: Wanted = |it, _| it.property.occasion == Occasion::GrandSlam;
-        if !self.pending(is_of_slam).is_empty() {
-            self.hear(cases.grand_slams(rules), WORK / 2, is_of_slam);
+        if !self.pending(|_, _| true).is_empty() {
+            self.hear(cases.grand_slams(rules), WORK / 2, |_, _| true);
         }
         let is_wanting: Wanted = |it, found| match (it.property.occasion, it.property.mode) {
             (Occasion::GrandSlam | Occasion::RoundEnd | Occasion::RoundStart, _) => false,
@@ -214,7 +219,7 @@ impl<'a> Judge<'a> {
             _ => found.agreed + found.failed < ENOUGH_CASES,
         };
         if !self.pending(is_wanting).is_empty() {
-            cases.spares(rules).iter().for_each(|spares| self.hear(spares, WORK / 2, is_wanting));
+            cases.spares(rules).iter().for_each(|spares| self.hear(spares, WORK, is_wanting));
         }
         for (claim, findings) in self.claims.iter().zip(&mut self.findings) {
             for (check, finding) in claim.checks.iter().zip(findings) {

@@ -1,6 +1,9 @@
 //! Goes through a case, stopping at each occasion that a property may speak of.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
 
 use super::cases::{Case, LOST_WORK};
 use super::circles::{Circle, circle};
@@ -17,6 +20,8 @@ use crate::syntax::properties::Occasion;
 
 /// Of more legal moves than this, an even sample is tried.
 const MOVES_TRIED: usize = 24;
+/// Once a case has taken so many steps, no more of its moves are tried, so that many cases are.
+const CASE_WORK: u64 = 15_000;
 /// Of a longer relay, only the beginning is looked at.
 const LAPS_WATCHED: usize = 20;
 /// What taking up a position or a ply costs, in steps.
@@ -94,10 +99,15 @@ pub(super) fn of_moves(rules: &Ruleset, case: &Case, visit: Visit) -> u64 {
             Some(_) => return LOST_WORK,
             None => of_pit(case, &game, pit, &[], Occasion::GrandSlam, visit),
         }
-        return work + game.work;
     }
-    let (stride, mut ways) = (moves.len().div_ceil(MOVES_TRIED).max(1), Vec::new());
-    for index in (0..moves.len()).step_by(stride) {
+    let (case, mut ways) = (&Case { grand_slam: None, ..*case }, Vec::new());
+    // Cases that are cut short must not all try the same few moves.
+    let first = FxBuildHasher.hash_one(case.position.seeds) as u32 as usize >> 8;
+    for step in (0..moves.len()).step_by(moves.len().div_ceil(MOVES_TRIED).max(1)) {
+        if work > CASE_WORK {
+            break;
+        }
+        let index = if moves.len() > MOVES_TRIED { (first % moves.len() + step) % moves.len() } else { step };
         let Some(ply) = Ply::play(&game, index) else {
             work += LOST_WORK;
             continue;

@@ -52,7 +52,8 @@ pub(super) fn is_background(text: &str) -> bool {
     let is_label = words.iter().filter(|it| it.starts_with(char::is_lowercase)).count() <= 1
         && text.chars().all(|c| !c.is_alphabetic() || c.is_lowercase() || c.is_uppercase())
         && (!text.ends_with('.') || words.len() > 2);
-    let is_plain = is_label || words.iter().any(|it| is_among(it, ENGLISH));
+    let is_scrap = words.concat().chars().count() == 1 || !text.contains(' ') && text.is_ascii();
+    let is_plain = is_label || is_scrap || words.iter().any(|it| is_among(it, ENGLISH));
     is_plain
         && !counts_something
         && !words.iter().any(is_size)

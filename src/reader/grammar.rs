@@ -101,7 +101,7 @@ impl Grammar {
         let mut parser = Parser { words, known: FxHashMap::default(), is_swamped: false };
         let parses = parser.phrase("Statement", 0);
         let whole = parses.iter().filter(|it| it.0 == words.len() && !parser.is_swamped);
-        whole.map(|it| it.1.clone()).collect()
+        whole.map(|it| it.1.clone().into_iter().filter(|it| it.0 != FOUND).collect()).collect()
     }
 }
 

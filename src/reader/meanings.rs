@@ -79,7 +79,7 @@ impl Meaning {
                 Some('!') => Force::Firm,
                 _ => Force::Plain,
             };
-            let rival = rival.map_or(Some(None), |it| statement(it, values).map(Some))?;
+            let rival = rival.and_then(|it| statement(it, values));
             Some(Sense { statement: statement(first, values)?, rival, force })
         };
         self.traits.split(';').map(sense).collect()

@@ -94,7 +94,7 @@ pub(crate) fn read(source: &Source, section: Option<&str>, game: &str, names: &N
         reading.is_optional |= offers_variants || sections::is_variant(sentence, section.as_deref());
         reading.is_background = reading.senses.is_empty()
             && is_english
-            && (cues::is_background(&sentence.text) || sentence.form == Form::Heading && is_title(sentence) && !states_rule(sentence));
+            && (cues::is_background(&sentence.text) || is_title(sentence) && is_set_as_title(sentence) && !states_rule(sentence));
         if matches!(sentence.form, Form::Heading | Form::Aside) || may_be_denied(&sentences, at) {
             let read = std::mem::take(&mut reading.senses).into_iter().map(|it| it.statement);
             reading.suggestions = read.collect();
@@ -124,6 +124,13 @@ pub(crate) fn plain_quote(quote: &str) -> String {
 fn is_title(sentence: &Sentence) -> bool {
     sentence.text.split_whitespace().count() <= TITLE_WORDS
         && (sentence.form == Form::Heading || !sentence.text.ends_with(['.', '!', '?', '"']))
+}
+
+/// A heading, or a line such as "Ending the Game".
+fn is_set_as_title(title: &Sentence) -> bool {
+    let long_words = || title.text.split_whitespace().filter(|it| it.len() > 3);
+    let has_capitals = long_words().count() > 1 && long_words().all(|it| it.starts_with(char::is_uppercase));
+    title.form == Form::Heading || title.form == Form::Prose && (has_capitals || title.text.starts_with('#'))
 }
 
 /// As "Sow clockwise" and "No singles" may, and "Sowing" and "End of the game" do not.

@@ -25,6 +25,8 @@ pub(crate) struct ClaimsFile {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Claim {
     pub(crate) quote: Word,
+    /// The last words of a passage that begins with the quote.
+    pub(crate) until: Option<Word>,
     /// From `claim` to the end of the last line under it.
     pub(crate) span: Span,
     pub(crate) glosser: Option<String>,
@@ -95,8 +97,9 @@ pub(crate) fn parse(file: usize, text: &str, mistakes: &mut Vec<Mistake>) -> Cla
         let first = parts.one().quoted();
         match node.rule() {
             Rule::quote => {
+                let until = parts.optional(Rule::text).map(|it| it.quoted());
                 let (by_reader, glosser) = (parts.flag(Rule::by_reader), glosser.clone());
-                let blank = Claim { quote: first, by_reader, glosser, ..Claim::default() };
+                let blank = Claim { quote: first, until, by_reader, glosser, ..Claim::default() };
                 parsed.claims.push(claim(blank, &line, mistakes));
                 continue;
             }

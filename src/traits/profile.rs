@@ -46,6 +46,9 @@ pub(crate) fn profile(rules: &Ruleset, seed: u64) -> Vec<Statement> {
     let mut aspects = FxHashSet::default();
     held.retain(|it| aspects.insert((it.of.id, it.aspect())));
     held.retain(|it| !all.iter().any(|other| is_implied(it, other)));
+    // What adds to a trait says nothing of a game that lacks that one.
+    let has_base = |needs: Vec<&str>| needs.is_empty() || all.iter().any(|it| needs.contains(&it.of.id));
+    held.retain(|it| has_base(it.of.entry.list("needs")));
     held
 }
 
@@ -189,6 +192,10 @@ fn patterns(tallies: &BTreeMap<i32, (u32, u32)>) -> Vec<Vec<Count>> {
         patterns.push([listed(head), vec![Count::AtLeast(tail[0])]].concat());
     }
     patterns.push(listed(&good));
+    // A count that came up once or twice may have agreed by chance.
+    let common: Vec<_> = good.iter().copied().filter(|&it| tallies[&(it as i32)].0 >= PATTERN as u32).collect();
+    patterns.push(listed(&common));
+    patterns.dedup();
     patterns.retain(|it| (1..=LONGEST_LIST).contains(&it.len()));
     patterns
 }

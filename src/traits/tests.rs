@@ -54,14 +54,14 @@ fn each_statement_reads_back_from_its_sentence() {
 
 #[test]
 fn every_name_in_the_vocabulary_is_of_something() {
-    const FIELDS: [&str; 13] = [
-        "says", "words", "common", "note", "means", "found by", "tried", "each", "perhaps", "implied by", "written", "true of", "false with",
+    const FIELDS: [&str; 14] = [
+        "says", "words", "common", "note", "means", "found by", "tried", "each", "perhaps", "implied by", "needs", "written", "true of", "false with",
     ];
     for of in &VOCABULARY.traits {
         let (id, entry, example) = (of.id, &of.entry, Statement::example(of));
         assert_eq!(VOCABULARY.traits.iter().filter(|it| it.id == id).count(), 1, "{id}");
         assert!(entry.under.iter().all(|line| FIELDS.iter().any(|it| line.after(it).is_some())), "{id}");
-        assert!(entry.list("implied by").iter().all(|it| VOCABULARY.find(it).is_some()), "{id}");
+        assert!([entry.list("implied by"), entry.list("needs")].concat().iter().all(|it| VOCABULARY.find(it).is_some()), "{id}");
         assert_eq!(of.usual_qualifiers().len(), entry.list("perhaps").len(), "{id}");
         assert!(entry.text("each").is_none_or(|it| example.filling(it).is_some()), "{id}");
         assert_eq!(example.unqualified(entry.block("found by"), 0).err(), None, "{id}");

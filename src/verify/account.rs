@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::limits;
 use crate::reader::{self, Prose, Sentence};
+use crate::syntax::ast::Word;
 use crate::syntax::claims::{self, Claim, ClaimsFile};
 use crate::text::decode::plain;
 use crate::text::problem::{Error, Mistake, Problem};
@@ -73,11 +74,15 @@ impl Account {
             text.push(' ');
         }
         // A quote may have been copied with its mark-up.
-        let as_found = |claim: &Claim| match tidy(&claim.quote.text) {
+        let as_found = |quote: &Word| match tidy(&quote.text) {
             quote if whole.contains(&quote) => quote,
             quote => tidy(&reader::plain_quote(&quote)),
         };
-        let quotes: Vec<_> = self.file.claims.iter().map(as_found).collect();
+        let quoted = |claim: &Claim| match (as_found(&claim.quote), claim.until.as_ref().map(as_found)) {
+            (first, Some(last)) => passage(whole, &first, &last).unwrap_or_default().into(),
+            (quote, None) => quote,
+        };
+        let quotes: Vec<String> = self.file.claims.iter().map(quoted).collect();
         let mut is_quoted = vec![false; text.len()];
         for (number, (claim, quote)) in self.file.claims.iter().zip(&quotes).enumerate() {
             let mut places = occurrences(&text, quote);
@@ -139,6 +144,9 @@ impl Account {
             let quote = &self.file.claims[number].quote;
             let message = format!("the description does not say {}, so this claim is not used", quoted(&quote.text));
             let help = match self.nearest(number) {
+                _ if self.file.claims[number].until.is_some() => {
+                    "a passage's first words must stand just once, and its last words after them".into()
+                }
                 Some(at) => format!("the nearest sentence is: {}", self.prose.sentences[at].0.text),
                 None => "a quote must match letter for letter".into(),
             };
@@ -146,6 +154,13 @@ impl Account {
         };
         self.stale.iter().take(limits::MISTAKES).filter_map(warning).collect()
     }
+}
+
+/// From the one place where `first` stands to the next where `last` does.
+fn passage<'a>(text: &'a str, first: &str, last: &str) -> Option<&'a str> {
+    let [start] = &occurrences(text, first)[..] else { return None };
+    let end = occurrences(text, last).into_iter().find(|it| it.start >= start.end)?;
+    Some(&text[start.start..end.end])
 }
 
 /// Where a quote stands as whole words, so that "4 seeds" is not found in "14 seeds".

@@ -15,6 +15,8 @@ use crate::rules::draft::BLOCKS;
 use crate::syntax::claims::{Check, Claim};
 use crate::text::source::Source;
 
+const LAID_OUT: &str = "own reserve is empty and opponent's reserve is empty";
+
 /// What one sentence gives a draft.
 #[derive(Default)]
 pub(crate) struct Material<'a> {
@@ -89,6 +91,13 @@ fn gather(materials: &mut [Material]) -> Vec<Piece> {
     }
     ranked.sort_by_key(|it| it.0);
     let mut lines: Vec<_> = ranked.into_iter().map(|it| (it.1, it.2)).collect();
+    // A side that is not laid out yet is not empty in the sense of any ending.
+    if lines.iter().any(|it| it.0.starts_with("use lay_out") || it.0.starts_with("rule lay_out")) {
+        let is_ending = |line: &str| as_rule(line).is_some_and(|it| it.contains(": between moves"));
+        for (line, _) in lines.iter_mut().filter(|it| is_ending(&it.0)) {
+            *line = narrowed(line.clone(), &[LAID_OUT]).unwrap_or_default();
+        }
+    }
     for assumption in &VOCABULARY.assumptions {
         if !statements.iter().any(|it| assumption.list("unless").contains(&it.of.id)) {
             let why = Why::Assumed(assumption.after("assumption").unwrap_or_default());
@@ -104,24 +113,29 @@ fn gather(materials: &mut [Material]) -> Vec<Piece> {
 fn written(statement: &Statement, others: &[&Statement]) -> Result<Vec<String>, Option<String>> {
     let lines = statement.lines(statement.of.entry.block("written"), others).map_err(|_| None)?;
     let conditions: Vec<_> = statement.qualifiers.iter().map(|it| it.written).collect();
-    if conditions.is_empty() {
-        return Ok(lines);
-    }
-    let qualified = |line: String| {
-        let rule = match line.strip_prefix("use ") {
-            Some(name) => BLOCKS[BLOCKS.find(&format!("rule {name}:"))?..].split("\n\n").next()?,
-            None if line.starts_with("define ") => return Some(line),
-            None => &line,
-        };
-        let (head, body) = rule.split_once('\n').filter(|_| rule.starts_with("rule "))?;
-        Some(match head.split_once(" if ") {
-            Some((head, guard)) if guard.contains(" or ") || guard.contains(" where ") => {
-                format!("{head} if ({guard}) and {}\n{body}", conditions.join(" and "))
-            }
-            Some(_) => format!("{head} and {}\n{body}", conditions.join(" and ")),
-            None => format!("{head} if {}\n{body}", conditions.join(" and ")),
-        })
-    };
-    let lines: Option<_> = lines.into_iter().map(qualified).collect();
+    let lines: Option<_> = lines.into_iter().map(|it| narrowed(it, &conditions)).collect();
     lines.ok_or(Some("a declaration cannot have its condition".into()))
+}
+
+/// The text of a rule, or of the block that a line uses.
+fn as_rule(line: &str) -> Option<&str> {
+    match line.strip_prefix("use ") {
+        Some(name) => BLOCKS[BLOCKS.find(&format!("rule {name}:"))?..].split("\n\n").next(),
+        None => line.starts_with("rule ").then_some(line),
+    }
+}
+
+/// `None` if the line is no rule, and so can have no condition.
+fn narrowed(line: String, conditions: &[&str]) -> Option<String> {
+    if conditions.is_empty() || line.starts_with("define ") {
+        return Some(line);
+    }
+    let ((head, body), conditions) = (as_rule(&line)?.split_once('\n')?, conditions.join(" and "));
+    Some(match head.split_once(" if ") {
+        Some((head, guard)) if guard.contains(" or ") || guard.contains(" where ") => {
+            format!("{head} if ({guard}) and {conditions}\n{body}")
+        }
+        Some(_) => format!("{head} and {conditions}\n{body}"),
+        None => format!("{head} if {conditions}\n{body}"),
+    })
 }
