@@ -262,7 +262,11 @@ impl Dealer {
 
     /// Deals the seeds of a reached position afresh: `deal` puts some in the open pits, and the rest
     /// go to the stores.
-    fn construct(&mut self, rules: &Ruleset, deal: fn(&mut Dealer, PitSet, &mut Position)) -> Option<Case> {
+    fn construct(
+        &mut self,
+        rules: &Ruleset,
+        deal: fn(&mut Dealer, PitSet, &mut Position),
+    ) -> Option<Case> {
         let model = self.below(self.models.len().max(1));
         let mut case = Case { route: None, ..*self.models.get(model)? };
         let position = &mut case.position;

@@ -16,9 +16,8 @@ pub(super) const CIRCLING_PLIES: usize = 250;
 
 /// Play that has come back to a position.
 pub(super) struct Circle {
-    /// The move that it began with.
-    pub(super) first: usize,
-    /// The ply that ended play, or was the last tried.
+    /// The game before the ply that ended play or was the last tried, and that ply's number.
+    pub(super) before: (Game, usize),
     pub(super) ply: Ply,
     /// What that ply made, and how many times it had then come up.
     pub(super) position: Position,
@@ -39,10 +38,10 @@ pub(super) fn circle(mut game: Game, work: &mut u64) -> Option<Circle> {
         (it.seeds, if has_seeds { it.mover } else { it.mover.opponent() })
     };
     let mut seen = FxHashMap::from_iter([(key(&game.now), 1)]);
-    let (mut first, mut is_circling) = (None, false);
+    let mut is_circling = false;
     for left in (0..CIRCLING_PLIES).rev() {
         let index = habit(&game);
-        let (first, ply) = (*first.get_or_insert(index), Ply::play(&game, index)?);
+        let ply = Ply::play(&game, index)?;
         *work += ply.after.work - game.work + 20;
         let mut probe = Probe::new(game.program(), &game.now, None);
         ply.events[..ply.moved].iter().for_each(|event| probe.follow(event));
@@ -51,7 +50,12 @@ pub(super) fn circle(mut game: Game, work: &mut u64) -> Option<Circle> {
         let times = *seen.entry(key(&made)).and_modify(|it| *it += 1).or_insert(1);
         is_circling |= times > 1;
         if left == 0 || ply.ends_round() || ply.after.outcome().is_some() {
-            return is_circling.then_some(Circle { first, ply, position: made, times });
+            return is_circling.then_some(Circle {
+                before: (game, index),
+                ply,
+                position: made,
+                times,
+            });
         }
         game = ply.after;
     }

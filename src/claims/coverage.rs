@@ -22,7 +22,9 @@ impl Observer for Fired {
 pub(crate) fn fired(rules: &Ruleset, cases: &Cases) -> Vec<bool> {
     let mut fired = Fired(vec![false; rules.program.rules.len()]);
     let [near_end, others] = cases.spares(rules);
-    for list in [&cases.all, &cases.endings, &cases.sparse, cases.grand_slams(rules), near_end, others] {
+    for list in
+        [&cases.all, &cases.endings, &cases.sparse, cases.grand_slams(rules), near_end, others]
+    {
         let mut work = 0;
         for case in list {
             if work > WORK || !fired.0.contains(&false) {
@@ -43,7 +45,10 @@ fn try_moves(rules: &Ruleset, case: &Case, fired: &mut Fired) -> u64 {
         work += next.work + 20;
     }
     if case.seeds_on_board(rules) <= CIRCLING_SEEDS {
-        while game.outcome().is_none() && game.plies() < CIRCLING_PLIES / 2 && game.now.rounds == case.position.rounds {
+        while game.outcome().is_none()
+            && game.plies() < CIRCLING_PLIES / 2
+            && game.now.rounds == case.position.rounds
+        {
             game.play_nth(habit(&game), fired);
         }
     }

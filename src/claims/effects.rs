@@ -51,7 +51,13 @@ impl Sign {
         }
     }
 
-    fn seen_in(&self, ply: &Ply, scene: &Scene, eyes: Player, places: Option<PitSet>) -> Option<Seen> {
+    fn seen_in(
+        &self,
+        ply: &Ply,
+        scene: &Scene,
+        eyes: Player,
+        places: Option<PitSet>,
+    ) -> Option<Seen> {
         let (Scene { probe, way, .. }, window) = (*scene, scene.window.0..scene.window.1);
         let player = self.player.as_ref().map_or(Some(eyes), |it| probe.player(eyes, it));
         // What goes to the other player's store is not the mover's capture.
@@ -120,7 +126,8 @@ impl Sign {
                 ply.drops(window).any(|it| places.is_some_and(|places| places.contains(it.1)))
             }
             (Verb::TurnBoard, _) => {
-                let (table, before, after) = (&ply.after.program().table, &probe.position, &ply.after.now);
+                let (table, before, after) =
+                    (&ply.after.program().table, &probe.position, &ply.after.now);
                 let pits = || table.tracks.pits.iter();
                 ply.laps() == 0
                     && pits().any(|pit| after.at(pit) != before.at(pit))
@@ -140,7 +147,10 @@ impl Sign {
             (Verb::NewRound, _) => ply.ends_round() && ply.after.outcome().is_none(),
             (Verb::Wins, _) => ply.after.outcome() == Some(&Outcome::Won(player?)),
             (Verb::Draw, _) => ply.after.outcome() == Some(&Outcome::Draw),
-            (Verb::IsTrue | Verb::Afterwards | Verb::LayOut | Verb::Allowed | Verb::ChoiceOfWay, _) => return None,
+            (
+                Verb::IsTrue | Verb::Afterwards | Verb::LayOut | Verb::Allowed | Verb::ChoiceOfWay,
+                _,
+            ) => return None,
         };
         Some(happened.into())
     }

@@ -108,7 +108,7 @@ pub(crate) fn standings(claim: &Claim, findings: &[Finding]) -> Vec<Standing> {
 }
 
 /// How one of a claim's readings stands, given how each of its checks does.
-pub(crate) fn of_reading(claim: &Claim, reading: usize, checks: &[Standing]) -> Standing {
+fn of_reading(claim: &Claim, reading: usize, checks: &[Standing]) -> Standing {
     let own =
         claim.checks.iter().zip(checks).filter(|it| it.0.reading.is_none_or(|r| r == reading));
     own.map(|it| *it.1).max().unwrap_or(Standing::Untested)

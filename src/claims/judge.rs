@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 
 use super::cases::{Case, Cases};
-use super::circles::CIRCLING_SEEDS;
+use super::circles::{CIRCLING_SEEDS, Circle, circle};
 use super::finding::{Evidence, Finding, Standing};
 use super::trial::{Docket, Spot, Trial};
 use super::{matches, worked};
 use crate::analysis::examples::{self, Flaw};
+use crate::engine::Game;
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
-use crate::engine::Game;
 use crate::rules::Ruleset;
 use crate::syntax::ast::{Example, Word};
 use crate::syntax::claims::{CheckKind, Claim, Sizes};
@@ -82,7 +82,11 @@ impl<'a> Judge<'a> {
     }
 
     /// How each check of each claim stands.
-    pub(crate) fn standings(rules: &Ruleset, claims: &[&Claim], cases: &Cases) -> Vec<Vec<Standing>> {
+    pub(crate) fn standings(
+        rules: &Ruleset,
+        claims: &[&Claim],
+        cases: &Cases,
+    ) -> Vec<Vec<Standing>> {
         let found = claims.iter().zip(Judge::hastily(rules, claims, cases));
         found.map(|(claim, findings)| super::finding::standings(claim, &findings)).collect()
     }
@@ -145,12 +149,11 @@ impl<'a> Judge<'a> {
     fn pending(&self, wanted: impl Fn(&Trial, &Finding) -> bool) -> Vec<usize> {
         let has_failed = |claim: usize| {
             let mut checks = self.claims[claim].checks.iter().zip(&self.findings[claim]);
-            self.claims[claim].readings.is_empty()
-                && checks.any(|(check, found)| {
-                    let is_occasional =
-                        matches!(&check.kind, CheckKind::Property(it) if it.mode == Mode::Sometimes);
-                    !is_occasional && found.standing(&check.kind) == Standing::Fails
-                })
+            self.claims[claim].readings.is_empty() && checks.any(|(check, found)| {
+                let is_occasional =
+                    matches!(&check.kind, CheckKind::Property(it) if it.mode == Mode::Sometimes);
+                !is_occasional && found.standing(&check.kind) == Standing::Fails
+            })
         };
         let is_pending = |it: &Entry| {
             let found = &self.findings[it.claim][it.check];
@@ -162,7 +165,12 @@ impl<'a> Judge<'a> {
         (0..self.entries.len()).filter(|&it| is_pending(&self.entries[it])).collect()
     }
 
-    fn hear_these(&mut self, cases: &[Case], mut work: u64, wanted: impl Fn(&Trial, &Finding) -> bool) {
+    fn hear_these(
+        &mut self,
+        cases: &[Case],
+        mut work: u64,
+        wanted: impl Fn(&Trial, &Finding) -> bool,
+    ) {
         for batch in cases.chunks(BATCH) {
             let pending = self.pending(&wanted);
             if pending.is_empty() {
@@ -195,7 +203,8 @@ impl<'a> Judge<'a> {
     /// Tries everything on the cases that every ruleset has.
     pub(crate) fn hear_usual(&mut self, cases: &Cases) {
         // Full boards can cost far more than sparse ones, and must not use up their share.
-        let (reached, constructed): (Vec<_>, Vec<_>) = cases.all.iter().partition(|it| it.route.is_some());
+        let (reached, constructed): (Vec<_>, Vec<_>) =
+            cases.all.iter().partition(|it| it.route.is_some());
         let is_usual: Wanted = |it, _| it.property.occasion != Occasion::GrandSlam;
         self.hear(&reached, WORK, is_usual);
         self.hear(&constructed, WORK, is_usual);
@@ -236,15 +245,27 @@ impl<'a> Judge<'a> {
         for Entry { claim, check, trial } in &self.entries {
             let finding = &mut self.findings[*claim][*check];
             let shown = |(case, spot): &(Case, Spot)| {
-                let (game, moves) = match trial.property.occasion {
-                    Occasion::Start => (Game::new(rules), Some(Vec::new())),
-                    _ => (case.taken_up(rules), cases.moves_to(rules, case)),
+                let game = if trial.property.occasion == Occasion::Start {
+                    Game::new(rules)
+                } else {
+                    case.taken_up(rules)
                 };
-                Evidence { game, spot: *spot, moves, also_reached: None }
+                let (game, spot, moves) = match trial.property.occasion {
+                    Occasion::Start => (game, *spot, Some(Vec::new())),
+                    Occasion::Repetition => match circle(game.clone(), &mut 0) {
+                        Some(Circle { before, .. }) => (before.0, Spot::Move(before.1), None),
+                        None => (game, *spot, None),
+                    },
+                    _ => (game, *spot, cases.moves_to(rules, case)),
+                };
+                Evidence { game, spot, moves, also_reached: None }
             };
-            let plainest = finding.specimens.iter().min_by_key(|it| it.0.route.map_or(usize::MAX, |it| it.1));
+            let plainest =
+                finding.specimens.iter().min_by_key(|it| it.0.route.map_or(usize::MAX, |it| it.1));
             finding.example = plainest.map(shown);
-            let Some((found, spot)) = finding.witness.filter(|_| trial.property.mode != Mode::Sometimes) else {
+            let Some((found, spot)) =
+                finding.witness.filter(|_| trial.property.mode != Mode::Sometimes)
+            else {
                 continue;
             };
             let is_plain = matches!(found.route, Some((_, ..=SHORT_GAME)))
@@ -260,7 +281,9 @@ impl<'a> Judge<'a> {
                 *work = work.saturating_sub(spent);
                 showings[0].failed > 0
             });
-            let also_reached = cases.moves_to(rules, &found).filter(|_| small.route.is_none());
+            let is_one_ply = trial.property.occasion != Occasion::Repetition;
+            let also_reached =
+                cases.moves_to(rules, &found).filter(|_| small.route.is_none() && is_one_ply);
             let also_reached = also_reached.map(|mut moves| {
                 if let Spot::Move(index) = spot {
                     let game = found.taken_up(rules);

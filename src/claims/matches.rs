@@ -45,7 +45,8 @@ pub(super) fn judge(rules: &Ruleset, target: i32, counts_rounds: bool, seed: u64
             // A game of one round is scored as it ends.
             rounds.0.extend((is_over && rounds.0.is_empty()).then(|| game.scores()));
             for [south, north] in &rounds.0 {
-                let gain = if counts_rounds { i32::from(south != north) } else { (south - north).abs() };
+                let gain =
+                    if counts_rounds { i32::from(south != north) } else { (south - north).abs() };
                 tallies[usize::from(north > south)] += gain;
                 has_odd_gains |= gain % 2 == 1;
             }

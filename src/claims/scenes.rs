@@ -9,7 +9,7 @@ use super::cases::{Case, LOST_WORK};
 use super::circles::{Circle, circle};
 use super::ply::Ply;
 use super::trial::Spot;
-use crate::board::{Cell, PitSet, Way};
+use crate::board::{Cell, PitSet, Player, Way};
 use crate::engine::event::Event;
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
@@ -46,6 +46,8 @@ pub(super) struct Scene<'a> {
     pub(super) occurrence: Option<u16>,
     /// The ruleset, if this is the start of the game.
     pub(super) start: Option<&'a Ruleset>,
+    /// It lies between two heaps of a lay-out.
+    pub(super) is_in_lay_out: bool,
     pub(super) is_allowed: Option<bool>,
     pub(super) goes_either_way: Option<bool>,
 }
@@ -66,6 +68,7 @@ impl<'a> Scene<'a> {
             seeds_sown: 0,
             occurrence: None,
             start: None,
+            is_in_lay_out: false,
             is_allowed: None,
             goes_either_way: None,
         }
@@ -107,7 +110,11 @@ pub(super) fn of_moves(rules: &Ruleset, case: &Case, visit: Visit) -> u64 {
         if work > CASE_WORK {
             break;
         }
-        let index = if moves.len() > MOVES_TRIED { (first % moves.len() + step) % moves.len() } else { step };
+        let index = if moves.len() > MOVES_TRIED {
+            (first % moves.len() + step) % moves.len()
+        } else {
+            step
+        };
         let Some(ply) = Ply::play(&game, index) else {
             work += LOST_WORK;
             continue;
@@ -151,9 +158,9 @@ pub(super) fn of_pit(
 pub(super) fn of_circle(rules: &Ruleset, case: &Case, visit: Visit) -> u64 {
     let mut work = OVERHEAD;
     let circle = taken_up(rules, case).ok().and_then(|game| circle(game, &mut work));
-    if let Some(Circle { first, position, times, ply }) = circle {
+    if let Some(Circle { position, times, ply, .. }) = circle {
         let probe = Probe::new(&rules.program, &position, None);
-        let scene = Scene::still(Occasion::Repetition, Spot::Move(first), &probe);
+        let scene = Scene::still(Occasion::Repetition, Spot::Position, &probe);
         visit(&Scene { occurrence: Some(times), ..scene.within(&ply, ply.aftermath()) });
     }
     work
@@ -216,8 +223,10 @@ pub(super) fn of_ply(
 /// `made` is the position once the move is made, before any ending.
 fn of_aftermath(case: &Case, ply: &Ply, spot: Spot, made: &Position, visit: Visit) {
     let program = ply.after.program();
+    let has_reserve = Player::BOTH.iter().any(|&it| made.at(Cell::reserve(it)) > 0);
+    let is_in_lay_out = has_reserve && ply.laps() == 0;
     let mut stop = |occasion, probe: &Probe, window| {
-        visit(&Scene::still(occasion, spot, probe).within(ply, window));
+        visit(&Scene { is_in_lay_out, ..Scene::still(occasion, spot, probe).within(ply, window) });
     };
     let mut between = case.clock.tick(ply.mover, ply.moves_again()).set_in(made);
     between.mover = if ply.keeps_turn() { ply.mover } else { ply.mover.opponent() };

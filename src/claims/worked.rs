@@ -4,19 +4,21 @@ use super::cases::{Case, PLY_STEPS};
 use super::finding::{Evidence, Finding};
 use super::layouts::can_lay_out;
 use super::ply::Ply;
-use super::scenes;
-use super::trial::{Docket, Spot, Trial};
+use super::scenes::{self, Visit};
+use super::trial::{Docket, Showing, Spot, Trial};
 use crate::board::{Cell, PitSet, Player};
 use crate::engine::event::Unobserved;
 use crate::engine::moves::Opening;
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
-use crate::engine::{Game, notation};
+use crate::engine::{Game, Move, notation};
 use crate::rules::Ruleset;
 use crate::rules::lower::claims::Setting;
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Given, Mode, Occasion, Said, Verb};
-use crate::text::words::quoted;
+use crate::text::words::{list, quoted};
+
+const CHOICES_TRIED: usize = 200;
 
 /// Why an example goes no further.
 enum Snag {
@@ -60,8 +62,10 @@ fn position(rules: &Ruleset, given: &Given) -> Result<Position, Snag> {
     if given.position.is_none() {
         let pits = &position.seeds[..program.table.grid.pits()];
         let first = given.moves.first().and_then(|it| opening(rules, it).ok());
-        let owner = first.and_then(|it| if let Opening::Pit(pit) = it.0 { start.owner(pit) } else { None });
-        position = Position::suggested(program, pits, position.stores(), owner.unwrap_or(start.mover));
+        let owner =
+            first.and_then(|it| if let Opening::Pit(pit) = it.0 { start.owner(pit) } else { None });
+        position =
+            Position::suggested(program, pits, position.stores(), owner.unwrap_or(start.mover));
     }
     for (player, said) in &given.claims {
         position.claims[player.index()] = position.claims[player.index()] | places(said)?;
@@ -78,13 +82,25 @@ fn opening(rules: &Ruleset, written: &str) -> Result<(Opening, Vec<String>), Sna
     Ok((opening.ok_or_else(unknown)?, words.map(String::from).collect()))
 }
 
-fn find(game: &Game, written: &str) -> Result<usize, Snag> {
+/// The legal moves that begin so. There are several if a choice is left open.
+fn find(game: &Game, written: &str) -> Result<Vec<usize>, Snag> {
     let (opening, answers) = opening(&game.rules, written)?;
-    let is_begun = |it: &crate::Move| it.opening == opening && it.begins_with(&answers, game.program());
-    game.resolve(opening, &answers).map_err(|refusal| match game.legal_moves().iter().any(is_begun) {
-        true => Snag::Unclear(refusal.reason),
-        false => Snag::Illegal(refusal.reason, Box::new(game.clone())),
-    })
+    let is_begun = |it: &Move| it.opening == opening && it.begins_with(&answers, game.program());
+    let begun: Vec<_> =
+        (0..game.legal_moves().len()).filter(|&it| is_begun(&game.legal_moves()[it])).collect();
+    match game.resolve(opening, &answers) {
+        Ok(index) => Ok(vec![index]),
+        Err(refusal) if begun.is_empty() => {
+            Err(Snag::Illegal(refusal.reason, Box::new(game.clone())))
+        }
+        Err(refusal) if begun.len() > CHOICES_TRIED => Err(Snag::Unclear(refusal.reason)),
+        Err(_) => Ok(begun),
+    }
+}
+
+fn left_open(game: &Game, moves: &[usize]) -> Snag {
+    let ways = moves.iter().take(8).map(|&it| game.notation(&game.legal_moves()[it]));
+    Snag::Unclear(format!("it depends on a choice: write {}", list(ways, "or")))
 }
 
 fn tried(rules: &Ruleset, trial: &Trial, given: &Given) -> Result<Finding, Snag> {
@@ -93,28 +109,42 @@ fn tried(rules: &Ruleset, trial: &Trial, given: &Given) -> Result<Finding, Snag>
         return laid_out(rules, &position, property.mode != Mode::Never);
     }
     let mut game = Game::begin(rules, Some(position), PLY_STEPS, &mut Unobserved);
-    let Some((last, earlier)) = given.moves.split_last() else {
-        return Err(Snag::Unclear("no move is played".into()));
-    };
+    if let Some(outcome) = game.outcome() {
+        return Err(Snag::Unclear(format!("in that position, before any move, {outcome}")));
+    }
+    let (last, earlier) =
+        given.moves.split_last().ok_or(Snag::Unclear("no move is played".into()))?;
     for written in earlier {
-        game.play_nth(find(&game, written)?, &mut Unobserved);
+        match find(&game, written)?[..] {
+            [index] => game.play_nth(index, &mut Unobserved),
+            ref several => return Err(left_open(&game, several)),
+        }
     }
     let (case, docket) = (Case::of(game.now), Docket::new(vec![trial]));
-    let (spot, showings) = match (property.occasion, opening(rules, last)?.0) {
+    let of_move = |&index: &usize| {
+        let ply = Ply::play(&game, index)
+            .ok_or(Snag::Unclear("the move does not come to an end".into()))?;
+        let walk = |visit: Visit| scenes::of_ply(&case, &game, index, &ply, usize::MAX, visit);
+        Ok(docket.watch(walk).0.remove(0))
+    };
+    let (spot, showing) = match (property.occasion, opening(rules, last)?.0) {
         (occasion @ Occasion::BeforeMoving, Opening::Pit(pit)) => {
-            let walk = |visit: scenes::Visit| scenes::of_pit(&case, &game, pit, &[], occasion, visit);
-            (Spot::Pit(pit), docket.watch(walk).0)
+            let walk = |visit: Visit| scenes::of_pit(&case, &game, pit, &[], occasion, visit);
+            (Spot::Pit(pit), docket.watch(walk).0.remove(0))
         }
         _ => {
-            let index = find(&game, last)?;
-            let ply = Ply::play(&game, index);
-            let ply = ply.ok_or_else(|| Snag::Unclear("the move does not come to an end".into()))?;
-            let walk =
-                |visit: scenes::Visit| scenes::of_ply(&case, &game, index, &ply, usize::MAX, visit);
-            (Spot::Move(index), docket.watch(walk).0)
+            // A choice may be left open if it makes no difference.
+            let moves = find(&game, last)?;
+            let mut showings = moves.iter().map(of_move).collect::<Result<Vec<_>, Snag>>()?;
+            let gist = |it: &Showing| (it.agreed > 0, it.failed > 0);
+            if showings.iter().any(|it| gist(it) != gist(&showings[0])) {
+                return Err(left_open(&game, &moves));
+            }
+            (Spot::Move(moves[0]), showings.swap_remove(0))
         }
     };
-    let mut finding = Finding { agreed: showings[0].agreed, failed: showings[0].failed, ..Finding::default() };
+    let mut finding =
+        Finding { agreed: showing.agreed, failed: showing.failed, ..Finding::default() };
     if finding.agreed + finding.failed == 0 && !property.if_it_arises {
         finding = Finding::of_fact(false, "the move does not come to that".into());
     }
@@ -129,10 +159,13 @@ fn laid_out(rules: &Ruleset, wanted: &Position, is_expected: bool) -> Result<Fin
     let pits = rules.program.table.tracks.pits;
     let (seeds, listed) = (start.sum(pits | heaps), wanted.sum(pits));
     if seeds != listed {
-        return Err(Snag::Unclear(format!("that lays out {listed} seeds, and the game has {seeds}")));
+        return Err(Snag::Unclear(format!(
+            "that lays out {listed} seeds, and the game has {seeds}"
+        )));
     }
     let given_up = || Snag::Unclear("there are too many ways of laying out to try".into());
     let can = can_lay_out(rules, wanted).ok_or_else(given_up)?;
-    let instead = if can { "the rules allow that lay-out" } else { "no legal moves lead to that lay-out" };
+    let instead =
+        if can { "the rules allow that lay-out" } else { "no legal moves lead to that lay-out" };
     Ok(Finding::of_fact(can == is_expected, instead.into()))
 }

@@ -46,10 +46,13 @@ pub(super) fn read(path: &Path) -> Result<Source, Problem> {
 
 /// Where a description's claims are kept, whether or not there are any yet.
 pub(super) fn beside(description: &Path) -> Option<PathBuf> {
-    Some(description.with_extension("claims")).filter(|it| !is_standard_stream(description) && it != description)
+    Some(description.with_extension("claims"))
+        .filter(|it| !is_standard_stream(description) && it != description)
 }
 
-pub(super) fn refuse_shared_input<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Problem> {
+pub(super) fn refuse_shared_input<'a>(
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Problem> {
     match inputs.into_iter().filter(|it| is_standard_stream(it)).count() {
         ..=1 => Ok(()),
         _ => Err(Problem::new("only one input can come from standard input")),
@@ -58,16 +61,25 @@ pub(super) fn refuse_shared_input<'a>(inputs: impl IntoIterator<Item = &'a PathB
 
 impl Claims {
     pub(super) fn path(&self, description: &Path) -> Option<PathBuf> {
-        self.claims.clone().or_else(|| beside(description).filter(|it| !self.no_claims && it.is_file()))
+        self.claims
+            .clone()
+            .or_else(|| beside(description).filter(|it| !self.no_claims && it.is_file()))
     }
 
     pub(super) fn read_with(&self, description: &Path) -> Result<Texts, Problem> {
-        Ok(Texts { description: read(description)?, claims: self.path(description).as_deref().map(read).transpose()? })
+        Ok(Texts {
+            description: read(description)?,
+            claims: self.path(description).as_deref().map(read).transpose()?,
+        })
     }
 }
 
 impl Texts {
     pub(super) fn papers<'a>(&'a self, section: &'a Section) -> Papers<'a> {
-        Papers { description: &self.description, claims: self.claims.as_ref(), section: section.section.as_deref() }
+        Papers {
+            description: &self.description,
+            claims: self.claims.as_ref(),
+            section: section.section.as_deref(),
+        }
     }
 }

@@ -34,11 +34,19 @@ pub(super) struct Arguments {
 }
 
 /// Replaces the file of claims, and holds its new text from now on.
-pub(super) fn save(texts: &mut Texts, path: &Path, description: &Path, text: String) -> Result<(), Problem> {
+pub(super) fn save(
+    texts: &mut Texts,
+    path: &Path,
+    description: &Path,
+    text: String,
+) -> Result<(), Problem> {
     // Someone may have the file open in an editor too.
     let now = path.exists().then(|| accounts::read(path)).transpose()?;
     if now.as_ref().map(|it| &it.text) != texts.claims.as_ref().map(|it| &it.text) {
-        return Err(Problem::new(format!("{} has changed meanwhile, and is left as it is", path.display())));
+        return Err(Problem::new(format!(
+            "{} has changed meanwhile, and is left as it is",
+            path.display()
+        )));
     }
     if now.is_none_or(|it| it.text != text) {
         OutputFile::create(path, &[description.into()])?.finish_with(&text)?;
@@ -47,34 +55,62 @@ pub(super) fn save(texts: &mut Texts, path: &Path, description: &Path, text: Str
     Ok(())
 }
 
-pub(super) fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: &Arguments,
+    common: &Common,
+    console: &mut Console,
+) -> Result<(), Failure> {
     let Arguments { description, section, model, .. } = arguments;
     let rules = arguments.guide.as_ref().map(|it| common.load(it)).transpose()?;
-    let no_place = || Problem::new("the claims are kept beside the description, so that must be a file whose name does not end in .claims");
-    let path = (arguments.update || rules.is_some()).then(|| accounts::beside(description).ok_or_else(no_place)).transpose()?;
+    let no_place = || {
+        Problem::new(
+            "the claims are kept beside the description, so that must be a file whose name does not end in .claims",
+        )
+    };
+    let path = (arguments.update || rules.is_some())
+        .then(|| accounts::beside(description).ok_or_else(no_place))
+        .transpose()?;
     let claims = path.as_deref().filter(|it| it.exists()).map(accounts::read).transpose()?;
     let mut texts = Texts { description: accounts::read(description)?, claims };
 
     let account = Account::read(&texts.papers(section), "", 0)?;
     if !account.prose.is_english && account.is_spoken_for.contains(&false) {
-        console.aside(&crate::render::wrapped("", NOT_ENGLISH.split(" Say").next().unwrap_or_default()));
+        console.aside(&crate::render::wrapped(
+            "",
+            NOT_ENGLISH.split(" Say").next().unwrap_or_default(),
+        ));
     }
     let advice = model.advise(&account, console)?;
-    let text = claims_file::updated(&texts.papers(section), advice.as_ref().map(|it| (&it.0[..], &*it.1)))?;
+    let text = claims_file::updated(&texts.papers(section), &advice)?;
     let Some(path) = path else {
-        return if common.json { console.json(&json!({"claims": text})) } else { console.print(&text) };
+        return if common.json {
+            console.json(&json!({"claims": text}))
+        } else {
+            console.print(&text)
+        };
     };
     save(&mut texts, &path, description, text)?;
     let papers = texts.papers(section);
     let account = Account::read(&papers, "", 0)?;
     account.warnings(&papers).iter().for_each(|it| console.report(it));
     if let Some(rules) = rules {
-        let advice = advice.map(|it| it.0).unwrap_or_default();
-        return guide::Guide { rules, texts, section, path: &path, description, advice, console }.run();
+        return guide::Guide { rules, texts, section, path: &path, description, advice, console }
+            .run();
     }
-    let open = account.prose.sentences.iter().zip(&account.is_spoken_for).filter(|it| it.0.1.is_open() && !it.1).count();
+    let open = account
+        .prose
+        .sentences
+        .iter()
+        .zip(&account.is_spoken_for)
+        .filter(|it| it.0.1.is_open() && !it.1)
+        .count();
     match common.json {
-        true => console.json(&json!({"claims": papers.claims.map(|it| &it.text), "file": path, "open": open})),
-        false => console.print(&format!("{} is up to date, with {} left open.\n", path.display(), count(open, "sentence"))),
+        true => console
+            .json(&json!({"claims": papers.claims.map(|it| &it.text), "file": path, "open": open})),
+        false => console.print(&format!(
+            "{} is up to date, with {} left open.\n",
+            path.display(),
+            count(open, "sentence")
+        )),
     }
 }

@@ -40,12 +40,20 @@ pub(super) struct Drafting {
     name: Option<String>,
 }
 
-pub(super) fn list(words: &[String], common: &Common, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn list(
+    words: &[String],
+    common: &Common,
+    console: &mut Console,
+) -> Result<(), Failure> {
     let words = words.join(" ");
     let mut found = search::matching(&words);
     if found.is_empty() {
         found = search::ranked(&words).into_iter().take(NEAREST).collect();
-        console.aside(if found.is_empty() { "No trait has any of those words.\n" } else { "No trait has all of those words. The nearest are:\n" });
+        console.aside(if found.is_empty() {
+            "No trait has any of those words.\n"
+        } else {
+            "No trait has all of those words. The nearest are:\n"
+        });
     }
     let entries: Vec<_> = found.into_iter().map(Entry::from).collect();
     match () {
@@ -55,17 +63,27 @@ pub(super) fn list(words: &[String], common: &Common, console: &mut Console) -> 
     }
 }
 
-pub(super) fn profile(arguments: &Profiling, common: &Common, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn profile(
+    arguments: &Profiling,
+    common: &Common,
+    console: &mut Console,
+) -> Result<(), Failure> {
     let rules = common.load(&arguments.rules)?;
     let held = profile::profile(&rules, arguments.seed);
     if common.json {
         let ruleset = crate::render::json::ruleset_json(&rules);
-        return console.json(&json!({"ruleset": ruleset, "traits": held.iter().map(Said::from).collect::<Vec<_>>()}));
+        return console.json(
+            &json!({"ruleset": ruleset, "traits": held.iter().map(Said::from).collect::<Vec<_>>()}),
+        );
     }
     console.print(&held.iter().map(|it| format!("{it}\n")).collect::<String>())
 }
 
-pub(super) fn draft(arguments: &Drafting, common: &Common, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn draft(
+    arguments: &Drafting,
+    common: &Common,
+    console: &mut Console,
+) -> Result<(), Failure> {
     let Drafting { description, section, claims, name } = arguments;
     refuse_shared_input(claims.claims.iter().chain([description]))?;
     let texts = claims.read_with(description)?;
@@ -74,12 +92,19 @@ pub(super) fn draft(arguments: &Drafting, common: &Common, console: &mut Console
     let draft = drafting::draft(&texts.papers(section), name.as_deref().unwrap_or("Draft"))?;
     draft.warnings.iter().for_each(|it| console.report(it));
     let fault = match Ruleset::parse(&draft.text) {
-        Err(error) => Some(format!("the draft does not load as it stands: {}", error.problems()[0])),
-        Ok(_) => (!draft.has_sources).then(|| "no rule was understood, so all of the draft is assumed".into()),
+        Err(error) => {
+            Some(format!("the draft does not load as it stands: {}", error.problems()[0]))
+        }
+        Ok(_) => (!draft.has_sources)
+            .then(|| "no rule was understood, so all of the draft is assumed".into()),
     };
     if let Some(fault) = fault {
         console.report(&Problem::new(fault).warning());
         console.note(Verdict::Disagrees);
     }
-    if common.json { console.json(&json!({"ruleset": draft.text})) } else { console.print(&draft.text) }
+    if common.json {
+        console.json(&json!({"ruleset": draft.text}))
+    } else {
+        console.print(&draft.text)
+    }
 }

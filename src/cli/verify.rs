@@ -7,13 +7,13 @@ use clap::Args;
 use super::accounts::{Claims, Section, refuse_shared_input};
 use super::output::{Console, Failure, Verdict};
 use super::{Common, Page, is_standard_stream};
+use crate::pages;
 use crate::render::verification;
 use crate::report::accounts::Accounts;
 use crate::report::verification::Verification;
 use crate::rules::Ruleset;
 use crate::text::problem::Problem;
 use crate::verify::{self, Conclusion};
-use crate::pages;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -43,26 +43,45 @@ impl Arguments {
     fn refuse_misuse(&self) -> Result<(), Problem> {
         let second = &self.descriptions[0];
         let is_ruleset = |path: &Path| {
-            !is_standard_stream(path) && (path.is_file() || !path.exists()) && Ruleset::load(path).is_ok()
+            !is_standard_stream(path)
+                && (path.is_file() || !path.exists())
+                && Ruleset::load(path).is_ok()
         };
         if self.rules.is_file() && !is_ruleset(&self.rules) && is_ruleset(second) {
             let help = format!("write `sow verify {} {}`", second.display(), self.rules.display());
-            return Err(Problem::new("the ruleset goes first, and then the description").with_help(help));
+            return Err(
+                Problem::new("the ruleset goes first, and then the description").with_help(help)
+            );
         }
         if self.descriptions.len() > 1 && self.claims.claims.is_some() {
-            return Err(Problem::new("--claims goes with one description").with_help("keep each one's claims beside it, in a .claims file of the same name"));
+            return Err(Problem::new("--claims goes with one description").with_help(
+                "keep each one's claims beside it, in a .claims file of the same name",
+            ));
         }
-        if let Some(path) = self.descriptions[1..].iter().find(|it| it.extension().is_some_and(|it| it == "claims")) {
-            return Err(Problem::new(format!("{} is a file of claims, not a description", path.display())).with_help("put --claims before it"));
+        if let Some(path) =
+            self.descriptions[1..].iter().find(|it| it.extension().is_some_and(|it| it == "claims"))
+        {
+            return Err(Problem::new(format!(
+                "{} is a file of claims, not a description",
+                path.display()
+            ))
+            .with_help("put --claims before it"));
         }
-        refuse_shared_input(self.descriptions.iter().chain(&self.claims.claims).chain([&self.rules]))
+        refuse_shared_input(
+            self.descriptions.iter().chain(&self.claims.claims).chain([&self.rules]),
+        )
     }
 }
 
-pub(super) fn run(arguments: &Arguments, common: &Common, console: &mut Console) -> Result<(), Failure> {
+pub(super) fn run(
+    arguments: &Arguments,
+    common: &Common,
+    console: &mut Console,
+) -> Result<(), Failure> {
     let Arguments { descriptions, claims, strict, .. } = arguments;
     arguments.refuse_misuse()?;
-    let texts = descriptions.iter().map(|it| claims.read_with(it)).collect::<Result<Vec<_>, _>>()?;
+    let texts =
+        descriptions.iter().map(|it| claims.read_with(it)).collect::<Result<Vec<_>, _>>()?;
     let rules = common.load(&arguments.rules)?;
     let inputs = descriptions.iter().flat_map(|it| claims.path(it).into_iter().chain([it.clone()]));
     let inputs: Vec<_> = rules.files().chain([arguments.rules.clone()]).chain(inputs).collect();
@@ -80,7 +99,8 @@ pub(super) fn run(arguments: &Arguments, common: &Common, console: &mut Console)
         reports.push((report, papers));
     }
     if let [(report, papers)] = &reports[..] {
-        page.map(|it| it.finish_with(&pages::verification::page(report, papers, *strict))).transpose()?;
+        page.map(|it| it.finish_with(&pages::verification::page(report, papers, *strict)))
+            .transpose()?;
         return match common.json {
             true => console.json(&Verification::new(report, papers)),
             false => console.print(&verification::text(report, papers, *strict)),

@@ -86,7 +86,9 @@ fn about(verdict: Verdict) -> (&'static str, &'static str) {
             ("✓", "was understood and tried, and was always obeyed: evidence, not proof")
         }
         Verdict::Contradicted => ("✗", "says one thing, and the ruleset does another"),
-        Verdict::Untested => ("○", "was understood, but no position or option was found that tries it"),
+        Verdict::Untested => {
+            ("○", "was understood, but no position or option was found that tries it")
+        }
         Verdict::Optional => ("±", "offers a house rule or a variant"),
         Verdict::Unread => ("?", "was not understood, in whole or in part"),
         Verdict::Background => ("·", "was not found to state a rule, or was set aside"),

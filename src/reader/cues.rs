@@ -12,7 +12,7 @@ use crate::traits::tokens::number;
 const ENGLISH: &str = "the and of to is are that this with from each if when it its they their he his \
     you your by for be has have which there into on at or not";
 /// These are in rules, but as often in all that is said about a game.
-const VAGUE: [&str; 3] = ["player", "own", "exampl"];
+const VAGUE: [&str; 2] = ["own", "exampl"];
 
 static CUES: LazyLock<FxHashMap<&str, FxHashSet<String>>> = LazyLock::new(|| {
     let entries = include_str!("../../grammar/prose/cues.txt").split("\n\n");
@@ -33,10 +33,17 @@ fn words(text: &str) -> Vec<&str> {
 
 /// A text of a few words is taken for English if its letters are.
 pub(super) fn is_english(text: &str) -> bool {
-    let words: Vec<_> = words(text).into_iter().filter(|it| it.starts_with(char::is_alphabetic)).collect();
+    let words: Vec<_> =
+        words(text).into_iter().filter(|it| it.starts_with(char::is_alphabetic)).collect();
     let known = words.iter().filter(|it| is_among(it, ENGLISH)).count();
-    let is_terse = words.len() < 12 && words.iter().all(|it| it.is_ascii()) && concepts(text).iter().any(|it| ["seed", "pit", "sow", "board"].contains(&&**it));
-    8 * known >= words.len() || is_terse && words.iter().all(|it| super::grammar::GRAMMAR.knows(&crate::traits::tokens::Token::new(it)))
+    let is_terse = words.len() < 12
+        && words.iter().all(|it| it.is_ascii())
+        && concepts(text).iter().any(|it| ["seed", "pit", "sow", "board"].contains(&&**it));
+    8 * known >= words.len()
+        || is_terse
+            && words
+                .iter()
+                .all(|it| super::grammar::GRAMMAR.knows(&crate::traits::tokens::Token::new(it)))
 }
 
 /// Whether a sentence of an English account surely states no rule.
@@ -46,7 +53,9 @@ pub(super) fn is_background(text: &str) -> bool {
         let is_many = number(&it[0].to_lowercase()).is_some_and(|it| (2..1000).contains(&it));
         is_many && it[1].starts_with(char::is_lowercase)
     });
-    let is_size = |word: &&str| word.split_once('x').is_some_and(|it| number(it.0).and(number(it.1)).is_some());
+    let is_size = |word: &&str| {
+        word.split_once('x').is_some_and(|it| number(it.0).and(number(it.1)).is_some())
+    };
     let is_rule_word = |it: &String| has_synonyms(it) && !VAGUE.contains(&&**it);
     // A label, a name or a citation has no small words, and nor has another language.
     let is_label = words.iter().filter(|it| it.starts_with(char::is_lowercase)).count() <= 1

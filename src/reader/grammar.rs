@@ -48,9 +48,14 @@ impl Grammar {
         let mut entries: Vec<Vec<&str>> = Vec::new();
         for line in lines.filter(|it| !it.starts_with('#')) {
             entries.extend(line.starts_with(char::is_alphabetic).then(Vec::new));
-            let pieces = line.split_whitespace().flat_map(|it| it.split_inclusive(['(', ')', '[', ']']));
-            let signs = pieces.flat_map(|it| <[_; 2]>::from(it.split_at(it.trim_end_matches([')', ']']).len())));
-            entries.last_mut().into_iter().for_each(|it| it.extend(signs.clone().filter(|it| !it.is_empty())));
+            let pieces =
+                line.split_whitespace().flat_map(|it| it.split_inclusive(['(', ')', '[', ']']));
+            let signs = pieces
+                .flat_map(|it| <[_; 2]>::from(it.split_at(it.trim_end_matches([')', ']']).len())));
+            entries
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.extend(signs.clone().filter(|it| !it.is_empty())));
         }
         for mut entry in entries {
             let pattern = grammar.alternatives(&mut entry.split_off(2).into_iter().peekable());
@@ -67,7 +72,8 @@ impl Grammar {
             match sign {
                 "|" => alternatives.push(Pattern::All(std::mem::take(&mut sequence))),
                 "(" => sequence.push(self.alternatives(signs)),
-                "[" => sequence.push(Pattern::Any(vec![self.alternatives(signs), Pattern::All(vec![])])),
+                "[" => sequence
+                    .push(Pattern::Any(vec![self.alternatives(signs), Pattern::All(vec![])])),
                 "" => {}
                 _ => sequence.push(self.item(sign)),
             }
@@ -85,7 +91,9 @@ impl Grammar {
             return Pattern::Fact(name, value.replace('_', " "));
         }
         if sign.starts_with(char::is_uppercase) {
-            return sign.split_once(':').map_or(Pattern::Phrase(sign), |it| Pattern::Named(it.0, it.1));
+            return sign
+                .split_once(':')
+                .map_or(Pattern::Phrase(sign), |it| Pattern::Named(it.0, it.1));
         }
         let key = Token::new(sign.trim_end_matches('!')).key;
         self.words.insert(key.clone());
@@ -130,7 +138,10 @@ impl Parser<'_> {
             "Number" => self.number(at).map(|it| found((at + 1, it))).into_iter().collect(),
             "Counts" => self.counts(at).into_iter().map(found).collect(),
             "Proper" => {
-                let is_name = |it: &&Token| it.text.starts_with(char::is_uppercase) && (!GRAMMAR.knows(it) || it.key == "mancala");
+                let is_name = |it: &&Token| {
+                    it.text.starts_with(char::is_uppercase)
+                        && (!GRAMMAR.knows(it) || it.key == "mancala")
+                };
                 let length = self.words[at..].iter().take(3).take_while(is_name).count();
                 (1..=length).map(|it| (at + it, Facts::new())).collect()
             }
@@ -142,7 +153,12 @@ impl Parser<'_> {
 
     fn take(&mut self, pattern: &Pattern, at: usize) -> Vec<Parse> {
         let word = |fits: &dyn Fn(&Token) -> bool| {
-            self.words.get(at).filter(|it| fits(it)).map(|_| (at + 1, Facts::new())).into_iter().collect()
+            self.words
+                .get(at)
+                .filter(|it| fits(it))
+                .map(|_| (at + 1, Facts::new()))
+                .into_iter()
+                .collect()
         };
         let mut parses: Vec<Parse> = match pattern {
             Pattern::Word(key) => word(&|it| it.key == *key),
@@ -194,20 +210,30 @@ impl Parser<'_> {
 
     fn has(&self, at: usize, phrase: &str) -> Option<usize> {
         let end = at + phrase.split(' ').count();
-        self.words.get(at..end)?.iter().zip(phrase.split(' ')).all(|it| it.0.key == it.1).then_some(end)
+        self.words
+            .get(at..end)?
+            .iter()
+            .zip(phrase.split(' '))
+            .all(|it| it.0.key == it.1)
+            .then_some(end)
     }
 
     /// Counts as a trait's blank has them. Commas are gone, so a list is known by its "or".
     fn counts(&self, start: usize) -> Vec<(usize, String)> {
         let parities = ["even", "odd"].into_iter().flat_map(|word| {
-            let forms = [word.to_string(), format!("an {word} number"), format!("the {word} number")];
-            forms.into_iter().filter_map(move |it| Some((self.has(start, &it)?, format!("an {word} number"))))
+            let forms =
+                [word.to_string(), format!("an {word} number"), format!("the {word} number")];
+            forms
+                .into_iter()
+                .filter_map(move |it| Some((self.has(start, &it)?, format!("an {word} number"))))
         });
         let (mut found, mut items, mut at) = (parities.collect::<Vec<_>>(), Vec::new(), start);
         let mut is_closed = true;
         while let Some(mut item) = self.number(at) {
             at += 1;
-            if let Some((end, last)) = self.has(at, "to").and_then(|it| Some((it + 1, self.number(it)?))) {
+            if let Some((end, last)) =
+                self.has(at, "to").and_then(|it| Some((it + 1, self.number(it)?)))
+            {
                 (item, at) = (format!("{item} to {last}"), end);
             } else if let Some(end) = self.has(at, "or more") {
                 (item, at) = (format!("{item} or more"), end);

@@ -72,7 +72,8 @@ impl Meaning {
 
     pub(super) fn senses(&self, values: &Facts) -> Option<Vec<Sense>> {
         let sense = |text: &str| {
-            let (first, rival) = text.split_once(['~', '/']).map_or((text, None), |it| (it.0, Some(it.1)));
+            let (first, rival) =
+                text.split_once(['~', '/']).map_or((text, None), |it| (it.0, Some(it.1)));
             let force = match first.trim().chars().next() {
                 _ if text.contains('/') => Force::Ambiguous,
                 Some('?') => Force::Implied,
@@ -91,9 +92,15 @@ fn statement(text: &str, values: &Facts) -> Option<Statement> {
     let mut parts = text.trim().trim_start_matches(['?', '!']).split(" +");
     let head = parts.next()?;
     let (id, blanks) = head.split_once(' ').unwrap_or((head, ""));
-    let blanks = values.iter().fold(blanks.to_string(), |text, it| text.replace(&format!("{{{}}}", it.0), it.1));
+    let blanks = values
+        .iter()
+        .fold(blanks.to_string(), |text, it| text.replace(&format!("{{{}}}", it.0), it.1));
     let of = VOCABULARY.find(id)?;
-    let fillings = of.blanks.iter().zip(blanks.split('|')).map(|(blank, words)| blank.kind.filling(words.trim(), &[]));
+    let fillings = of
+        .blanks
+        .iter()
+        .zip(blanks.split('|'))
+        .map(|(blank, words)| blank.kind.filling(words.trim(), &[]));
     let qualifiers = parts.map(|it| VOCABULARY.qualifier(it)).collect::<Option<_>>()?;
     let statement = Statement { of, fillings: fillings.collect(), qualifiers };
     (statement.is_filled() && statement.fillings.len() == of.blanks.len()).then_some(statement)
@@ -101,11 +108,14 @@ fn statement(text: &str, values: &Facts) -> Option<Statement> {
 
 /// `None` unless every fact is used. Those that start with `@` come from the rest of the account.
 pub(super) fn senses(facts: &Facts) -> Option<Vec<Sense>> {
-    let is_condition = |fact: &str| MEANINGS.iter().flat_map(|it| &it.conditions).any(|it| it.fact == fact);
+    let is_condition =
+        |fact: &str| MEANINGS.iter().flat_map(|it| &it.conditions).any(|it| it.fact == fact);
     let said = || facts.keys().copied().filter(|it| !it.starts_with('@'));
     let (mut unused, mut senses) = (facts.clone(), Vec::new());
     for meaning in MEANINGS.iter() {
-        let has_all = said().filter(|it| is_condition(it)).all(|fact| meaning.conditions.iter().any(|it| it.fact == fact));
+        let has_all = said()
+            .filter(|it| is_condition(it))
+            .all(|fact| meaning.conditions.iter().any(|it| it.fact == fact));
         if let Some(values) = meaning.bind(&unused).filter(|_| has_all) {
             senses.extend(meaning.senses(&values)?);
             meaning.effects.iter().for_each(|it| drop(unused.remove(it.fact)));

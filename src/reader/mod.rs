@@ -68,7 +68,12 @@ impl Reading {
 
 /// Without a `section`, that named like the `game` or else the longest is taken as the game, and
 /// any others as variants of it.
-pub(crate) fn read(source: &Source, section: Option<&str>, game: &str, names: &Names) -> Result<Prose, Problem> {
+pub(crate) fn read(
+    source: &Source,
+    section: Option<&str>,
+    game: &str,
+    names: &Names,
+) -> Result<Prose, Problem> {
     let mut sentences = sentences::split(&source.text);
     let section = sections::choose(&mut sentences, section, game, &source.name)?;
     if sentences.len() > limits::SENTENCES {
@@ -77,7 +82,8 @@ pub(crate) fn read(source: &Source, section: Option<&str>, game: &str, names: &N
     }
     let whole = sentences.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ");
     let mut context = Facts::new();
-    let speaks_of_captures = |it: &Sentence| search::concepts(&it.text).iter().any(|it| it == "captur" || it == "taken");
+    let speaks_of_captures =
+        |it: &Sentence| search::concepts(&it.text).iter().any(|it| it == "captur" || it == "taken");
     context.extend(sentences.iter().any(speaks_of_captures).then(|| ("@captures", String::new())));
     context.extend(has_cue(&whole, "claims").then(|| ("@claims", String::new())));
 
@@ -86,15 +92,20 @@ pub(crate) fn read(source: &Source, section: Option<&str>, game: &str, names: &N
     for (at, sentence) in sentences.iter().enumerate() {
         let mut context = context.clone();
         let is_feeding = |it: &Reading| it.senses.iter().any(|it| it.statement.of.id == "feeding");
-        context.extend(readings.last().is_some_and(is_feeding).then(|| ("@after_feeding", String::new())));
+        context.extend(
+            readings.last().is_some_and(is_feeding).then(|| ("@after_feeding", String::new())),
+        );
         let mut reading = of_sentence(sentence, &context, names);
         if is_title(sentence) {
-            offers_variants = sentence.form == Form::Prose && sections::offers_variants(&sentence.text);
+            offers_variants =
+                sentence.form == Form::Prose && sections::offers_variants(&sentence.text);
         }
-        reading.is_optional |= offers_variants || sections::is_variant(sentence, section.as_deref());
+        reading.is_optional |=
+            offers_variants || sections::is_variant(sentence, section.as_deref());
         reading.is_background = reading.senses.is_empty()
             && is_english
-            && (cues::is_background(&sentence.text) || is_title(sentence) && is_set_as_title(sentence) && !states_rule(sentence));
+            && (cues::is_background(&sentence.text)
+                || is_title(sentence) && is_set_as_title(sentence) && !states_rule(sentence));
         if matches!(sentence.form, Form::Heading | Form::Aside) || may_be_denied(&sentences, at) {
             let read = std::mem::take(&mut reading.senses).into_iter().map(|it| it.statement);
             reading.suggestions = read.collect();
@@ -129,8 +140,10 @@ fn is_title(sentence: &Sentence) -> bool {
 /// A heading, or a line such as "Ending the Game".
 fn is_set_as_title(title: &Sentence) -> bool {
     let long_words = || title.text.split_whitespace().filter(|it| it.len() > 3);
-    let has_capitals = long_words().count() > 1 && long_words().all(|it| it.starts_with(char::is_uppercase));
-    title.form == Form::Heading || title.form == Form::Prose && (has_capitals || title.text.starts_with('#'))
+    let has_capitals =
+        long_words().count() > 1 && long_words().all(|it| it.starts_with(char::is_uppercase));
+    title.form == Form::Heading
+        || title.form == Form::Prose && (has_capitals || title.text.starts_with('#'))
 }
 
 /// As "Sow clockwise" and "No singles" may, and "Sowing" and "End of the game" do not.
@@ -142,17 +155,24 @@ fn states_rule(title: &Sentence) -> bool {
 }
 
 fn of_sentence(sentence: &Sentence, context: &Facts, names: &Names) -> Reading {
-    if let Some(statement) = Statement::read(&sentence.text, names).filter(|it| it.checks(0).is_ok()) {
+    if let Some(statement) =
+        Statement::read(&sentence.text, names).filter(|it| it.checks(0).is_ok())
+    {
         let senses = vec![Sense { statement, rival: None, force: Force::Firm }];
         return Reading { senses, is_exact: true, ..Reading::default() };
     }
     let words = words::words(&sentence.text);
     let mut reading = Reading { respelt: words.respelt, ..Reading::default() };
     let (mut senses, mut is_sure) = (Vec::new(), words.tokens.len() <= limits::SENTENCE_WORDS);
-    for clause in words.tokens.split(|it| it.key == ";").take_while(|_| words.tokens.len() <= limits::SENTENCE_WORDS) {
+    for clause in words
+        .tokens
+        .split(|it| it.key == ";")
+        .take_while(|_| words.tokens.len() <= limits::SENTENCE_WORDS)
+    {
         let mut ways: Vec<Vec<Sense>> = Vec::new();
         for mut facts in GRAMMAR.readings(clause) {
-            let [is_optional, is_scoped] = ["optional", "scoped"].map(|it| facts.remove(it).is_some());
+            let [is_optional, is_scoped] =
+                ["optional", "scoped"].map(|it| facts.remove(it).is_some());
             facts.extend(context.clone());
             if let Some(found) = meanings::senses(&facts) {
                 reading.is_optional |= is_optional;
@@ -175,10 +195,20 @@ fn of_sentence(sentence: &Sentence, context: &Facts, names: &Names) -> Reading {
 /// Whether what leads up to a sentence, as "These are forbidden:" does, may turn it about.
 fn may_be_denied(sentences: &[Sentence], at: usize) -> bool {
     let is_listed = sentences[at].form == Form::Item;
-    let lead = sentences[..at].iter().rev().find(|it| !is_listed || it.form != Form::Item || it.text.ends_with(':'));
-    let is_lead = |it: &&Sentence| is_listed || it.text.ends_with(':') && (it.paragraph == sentences[at].paragraph || it.text.len() < 80);
+    let lead = sentences[..at]
+        .iter()
+        .rev()
+        .find(|it| !is_listed || it.form != Form::Item || it.text.ends_with(':'));
+    let is_lead = |it: &&Sentence| {
+        is_listed
+            || it.text.ends_with(':')
+                && (it.paragraph == sentences[at].paragraph || it.text.len() < 80)
+    };
     let leads = lead.filter(is_lead).filter(|it| !it.text.ends_with('.')).map(|it| &it.text);
-    leads.into_iter().chain(sentences[at].headings.iter().map(|it| &it.name)).any(|it| has_cue(it, "denial"))
+    leads
+        .into_iter()
+        .chain(sentences[at].headings.iter().map(|it| &it.name))
+        .any(|it| has_cue(it, "denial"))
 }
 
 fn suggest(reading: &mut Reading, text: &str, names: &Names) {
@@ -187,7 +217,9 @@ fn suggest(reading: &mut Reading, text: &str, names: &Names) {
         all.extend(search::suggestions(text, names));
         for statement in all {
             let is_new = reading.suggestions.iter().all(|it| it.of.id != statement.of.id);
-            reading.suggestions.extend((is_new && reading.suggestions.len() < SUGGESTIONS).then_some(statement));
+            reading
+                .suggestions
+                .extend((is_new && reading.suggestions.len() < SUGGESTIONS).then_some(statement));
         }
     }
 }
@@ -202,16 +234,26 @@ fn doubts(sentences: &[Sentence], readings: &[Reading], at: usize) -> (bool, boo
     let is_akin = |other: usize| readings[other].topics().iter().any(|it| topics.contains(it));
     let may_except = |other: usize| {
         let is_foreign = readings[other].is_open() && readings[other].suggestions.is_empty();
-        !readings[other].is_background && (is_akin(other) || is_foreign || has_cue(&sentences[other].text, "exception"))
+        !readings[other].is_background
+            && (is_akin(other) || is_foreign || has_cue(&sentences[other].text, "exception"))
     };
     let sets_scope = |other: usize| {
-        let is_near = sentences[other].paragraph == sentence.paragraph || other + 1 == at || sentence.form == Form::Item && sentences[other].text.ends_with(':');
+        let is_near = sentences[other].paragraph == sentence.paragraph
+            || other + 1 == at
+            || sentence.form == Form::Item && sentences[other].text.ends_with(':');
         is_near && readings[other].senses.is_empty() && has_cue(&sentences[other].text, "scope")
     };
     let is_corrected = readings.get(at + 1).is_some_and(Reading::is_open) && may_except(at + 1);
     let is_confined = own.may_be_confined
         || is_corrected
         || (0..at).any(sets_scope)
-        || sentence.headings.iter().any(|it| has_cue(&it.name, "scope") && Some(&*it.name) != sentence.ruleset());
-    (is_confined, (0..readings.len()).any(|other| other != at && !readings[other].is_optional && may_except(other)))
+        || sentence
+            .headings
+            .iter()
+            .any(|it| has_cue(&it.name, "scope") && Some(&*it.name) != sentence.ruleset());
+    (
+        is_confined,
+        (0..readings.len())
+            .any(|other| other != at && !readings[other].is_optional && may_except(other)),
+    )
 }

@@ -26,9 +26,13 @@ fn schema() -> Value {
         let mut fields = Map::from_iter([("_rule".to_string(), json!({"const": template(of)}))]);
         for blank in &of.blanks {
             let allowed = match &*blank.kind {
-                Kind::Choice(choices) => json!({"enum": choices.iter().map(|it| &it.words).collect::<Vec<_>>()}),
+                Kind::Choice(choices) => {
+                    json!({"enum": choices.iter().map(|it| &it.words).collect::<Vec<_>>()})
+                }
                 Kind::Number => json!({"type": "integer"}),
-                _ => json!({"type": "string", "pattern": "^(an even number|an odd number|[0-9]{1,2}((, | or | to )[0-9]{1,2}){0,4}( or more)?)$"}),
+                _ => {
+                    json!({"type": "string", "pattern": "^(an even number|an odd number|[0-9]{1,2}((, | or | to )[0-9]{1,2}){0,4}( or more)?)$"})
+                }
             };
             fields.insert(blank.name.into(), allowed);
         }
@@ -48,14 +52,24 @@ pub(crate) fn question(model: &str, sentence: &str) -> Value {
          You are given one sentence from an account of a game, in any language. Answer in JSON with the rules above that it states, at most {SUGGESTIONS}, and fill their blanks."
     );
     let shown = [
-        ("Dans chaque trou on met cinq graines.", json!([{"_rule": "Each pit starts with {counts} seeds.", "counts": "5"}])),
-        ("Should his last bean drop in a cup that has some already, he scoops them out and carries on.", json!([{"_rule": "A last seed in an occupied pit lifts that pit's seeds, and the sowing goes on."}])),
-        ("The two men play by turns, going round with the sun.", json!([{"_rule": "The players take turns."}, {"_rule": "Sowing is {way}.", "way": "clockwise"}])),
+        (
+            "Dans chaque trou on met cinq graines.",
+            json!([{"_rule": "Each pit starts with {counts} seeds.", "counts": "5"}]),
+        ),
+        (
+            "Should his last bean drop in a cup that has some already, he scoops them out and carries on.",
+            json!([{"_rule": "A last seed in an occupied pit lifts that pit's seeds, and the sowing goes on."}]),
+        ),
+        (
+            "The two men play by turns, going round with the sun.",
+            json!([{"_rule": "The players take turns."}, {"_rule": "Sowing is {way}.", "way": "clockwise"}]),
+        ),
     ];
     let mut messages = vec![json!({"role": "system", "content": task})];
     for (sentence, traits) in shown {
         messages.push(json!({"role": "user", "content": sentence}));
-        messages.push(json!({"role": "assistant", "content": json!({"traits": traits}).to_string()}));
+        messages
+            .push(json!({"role": "assistant", "content": json!({"traits": traits}).to_string()}));
     }
     messages.push(json!({"role": "user", "content": sentence}));
     json!({
@@ -66,7 +80,8 @@ pub(crate) fn question(model: &str, sentence: &str) -> Value {
 
 /// The traits in a server's reply; `None` if it is not an answer to the question.
 pub(crate) fn answer(reply: &Value) -> Option<Vec<Statement>> {
-    let content: Value = serde_json::from_str(reply["choices"][0]["message"]["content"].as_str()?).ok()?;
+    let content: Value =
+        serde_json::from_str(reply["choices"][0]["message"]["content"].as_str()?).ok()?;
     let statement = |answer: &Value| {
         let of = offered().find(|it| answer["_rule"] == template(it))?;
         let filling = |name, kind: &Kind| match &answer[name] {

@@ -14,7 +14,9 @@ pub(super) fn choose(
     file: &str,
 ) -> Result<Option<String>, Problem> {
     let name = wanted.map(|it| named(sentences, it, file)).transpose()?;
-    sentences.retain(|it| name.as_ref().is_none_or(|name| it.headings.iter().any(|it| it.name == *name)));
+    sentences.retain(|it| {
+        name.as_ref().is_none_or(|name| it.headings.iter().any(|it| it.name == *name))
+    });
     let rulesets: Vec<_> = sentences.iter().filter_map(Sentence::ruleset).collect();
     let runs = rulesets.chunk_by(|a, b| a == b).map(|it| (it[0], it.len()));
     let is_game = |name: &str| folded(name.split('(').next().unwrap_or_default()) == folded(game);
@@ -48,7 +50,10 @@ fn named(sentences: &[Sentence], wanted: &str, file: &str) -> Result<String, Pro
 pub(super) fn is_variant(sentence: &Sentence, main: Option<&str>) -> bool {
     let is_within = |name: &str| sentence.headings.iter().any(|it| it.name == name);
     let is_other = main.is_some_and(|main| sentence.ruleset().is_some() && !is_within(main));
-    let own = sentence.headings.iter().skip_while(|it| main.is_some_and(|main| is_within(main) && it.name != main));
+    let own = sentence
+        .headings
+        .iter()
+        .skip_while(|it| main.is_some_and(|main| is_within(main) && it.name != main));
     let mut own = own.filter(|it| Some(&*it.name) != main && Some(&*it.name) != sentence.ruleset());
     is_other || own.any(|it| offers_variants(&it.name))
 }

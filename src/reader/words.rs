@@ -19,7 +19,10 @@ pub(super) struct Words {
 /// Commas, brackets and quotation marks are dropped. Any other sign stays, and no phrase takes it.
 pub(super) fn words(sentence: &str) -> Words {
     let text: String = without_footnotes(sentence).nfkc().map(plain).collect();
-    let text = text.trim_end_matches(['.', '!', '"', ' ']).replace("can't", "cannot").replace("n't", " not");
+    let text = text
+        .trim_end_matches(['.', '!', '"', ' '])
+        .replace("can't", "cannot")
+        .replace("n't", " not");
     let text = text.replace([',', ':', '(', ')', '"'], " ").replace(';', " ; ");
     let mut words = Words { tokens: Vec::new(), respelt: Vec::new() };
     for word in text.split_whitespace().flat_map(parts) {
@@ -51,10 +54,13 @@ fn parts(word: &str) -> Vec<String> {
         let middle = middle.iter().map(|it| it.to_string()).collect();
         [vec![left.into()], middle, parts(right)].concat()
     };
-    let halves = |sign: char| word.split_once(sign).filter(|it| !it.0.is_empty() && !it.1.is_empty());
+    let halves =
+        |sign: char| word.split_once(sign).filter(|it| !it.0.is_empty() && !it.1.is_empty());
     if number(&word.to_lowercase()).is_some() || word.len() > 60 {
         vec![word.into()]
-    } else if let Some(sides) = halves('x').or(halves('X')).filter(|it| is_digits(it.0) && is_digits(it.1)) {
+    } else if let Some(sides) =
+        halves('x').or(halves('X')).filter(|it| is_digits(it.0) && is_digits(it.1))
+    {
         join(sides, &["x"])
     } else if let Some(sides) = halves('-') {
         join(sides, if is_digits(sides.0) && is_digits(sides.1) { &["to"] } else { &[] })

@@ -55,7 +55,10 @@ fn property(rules: &Ruleset, property: &Property) -> String {
     };
     let each = if property.each_player { ", for each player" } else { "" };
     let seed = property.seed.map(|it| format!(" as seed {it} of the move")).unwrap_or_default();
-    let provisos = property.provisos.iter().map(|it| format!(", provided that {}", effect(phrases, it, false)));
+    let provisos = property
+        .provisos
+        .iter()
+        .map(|it| format!(", provided that {}", effect(phrases, it, false)));
     let guard = conditions(phrases, &property.guards) + &provisos.collect::<String>();
     let mut said = effect(phrases, &property.effect, property.mode == Mode::Never);
     if property.mode == Mode::Sometimes {
@@ -72,7 +75,8 @@ fn property(rules: &Ruleset, property: &Property) -> String {
         Hedge::Always => "",
         _ => " (Hedged: the description may allow exceptions.)",
     };
-    let text = format!("{}{seed}{each}{guard}: {said}.", capitalised(occasion));
+    let text =
+        format!("{}{seed}{each}{guard}: {said}.", capitalised(occasion)).replace(" and true", "");
     match property.occasion {
         Occasion::RoundStart => {
             text.replace("before the move", "when the last round ended") + hedge
@@ -132,9 +136,15 @@ fn effect(phrases: Phrases, effect: &Effect, is_denied: bool) -> String {
         (Verb::SowOnIn, Some(it)) => format!("the next lap's first seed is{not} dropped in {it}"),
         (Verb::TurnBack, _) => format!("the next lap is{not} sown the other way"),
         (Verb::SowAlong, Some(it)) => format!("the seeds are{not} sown along {it}, in that order"),
-        (Verb::LayOut, Some(it)) => format!("{who} may{not} begin by putting seeds anywhere in {it}"),
+        (Verb::LayOut, Some(it)) => {
+            format!("{who} may{not} begin by putting seeds anywhere in {it}")
+        }
         (Verb::CaptureInAll(seeds), _) => {
-            format!("{who} {} {} in all", plain("captures", "does not capture"), count(seeds, "seed"))
+            format!(
+                "{who} {} {} in all",
+                plain("captures", "does not capture"),
+                count(seeds, "seed")
+            )
         }
         (Verb::SownAgain, _) => format!("what is captured is{not} put back into play"),
         (Verb::Removed, _) => format!("what is captured is{not} taken off the board"),
@@ -144,7 +154,9 @@ fn effect(phrases: Phrases, effect: &Effect, is_denied: bool) -> String {
         (Verb::TurnBoard, _) => format!("the board is{not} turned round"),
         (Verb::GameEnds, _) => plain("the game ends", "the game does not end"),
         (Verb::RoundEnds, _) => plain("a round ends", "no round ends"),
-        (Verb::NoResult, _) => plain("the ruleset gives no result", "the ruleset does not leave the result open"),
+        (Verb::NoResult, _) => {
+            plain("the ruleset gives no result", "the ruleset does not leave the result open")
+        }
         (Verb::LayOut, _) => format!("{who} may{not} begin by putting seeds in any of their pits"),
         (Verb::Stored, _) => format!("what is captured is{not} put in {who}'s store"),
         (Verb::Claim, Some(it)) => format!("{it} is{not} claimed"),

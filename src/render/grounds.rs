@@ -13,7 +13,8 @@ use crate::text::words::{count, list};
 use crate::verify::doubts::Doubt;
 use crate::verify::{Judged, Report, Ruling, Verdict};
 
-const DOUBTED: &str = "The ruleset does not always do this. The claim is hedged, so its sentence counts as unread.";
+const DOUBTED: &str =
+    "The ruleset does not always do this. The claim is hedged, so its sentence counts as unread.";
 /// A way to a position is written out if it has at most this many plies.
 const MOVES_SHOWN: usize = 30;
 
@@ -22,7 +23,8 @@ type Tried<'a> = (&'a CheckKind, &'a Finding, Standing);
 
 pub(crate) fn grounds(report: &Report, sentence: usize) -> Vec<Passage> {
     let judged = &report.sentences[sentence];
-    let mut grounds: Vec<_> = judged.rulings.iter().flat_map(|it| ruling(&report.rules, it)).collect();
+    let mut grounds: Vec<_> =
+        judged.rulings.iter().flat_map(|it| ruling(&report.rules, it)).collect();
     let respelt = judged.respelt.iter().map(|(was, now)| format!("“{was}” is read as “{now}”."));
     grounds.extend(respelt.map(Passage::Text));
     grounds.extend(suggestions(judged));
@@ -50,8 +52,12 @@ fn suggestions(sentence: &Judged) -> Vec<Passage> {
         Some(Doubt::Exceptions) => "Another sentence may make exceptions to it. ",
         None => "",
     };
-    let lead = (!sentence.suggestions.is_empty()).then(|| Passage::Text(format!("{doubt}Suggestions, which are no verdict:")));
-    let points = sentence.suggestions.iter().map(|it| Passage::Point(format!("{}{}", it.0, would_be(it.1)), Vec::new()));
+    let lead = (!sentence.suggestions.is_empty())
+        .then(|| Passage::Text(format!("{doubt}Suggestions, which are no verdict:")));
+    let points = sentence
+        .suggestions
+        .iter()
+        .map(|it| Passage::Point(format!("{}{}", it.0, would_be(it.1)), Vec::new()));
     lead.into_iter().chain(points).collect()
 }
 
@@ -63,7 +69,9 @@ pub(crate) fn ruling(rules: &Ruleset, ruling: &Ruling) -> Vec<Passage> {
     let claim = &ruling.meaning.claim;
     let lead = match &claim.aside {
         Some(reason) => Some(format!("{} sets it aside: {reason}", author(claim))),
-        None if claim.is_background && !claim.by_reader => Some(format!("{} marks it so.", author(claim))),
+        None if claim.is_background && !claim.by_reader => {
+            Some(format!("{} marks it so.", author(claim)))
+        }
         None if claim.checks.is_empty() => None,
         None => Some(format!("{} takes it to say:", author(claim))),
     };
@@ -71,19 +79,31 @@ pub(crate) fn ruling(rules: &Ruleset, ruling: &Ruling) -> Vec<Passage> {
     let standings = finding::standings(claim, &ruling.findings);
     let mut checks: Vec<_> = claim.checks.iter().zip(&ruling.findings).zip(&standings).collect();
     checks.sort_by_key(|it| it.0.0.reading);
-    let (mut reading, shows_failure) = (None, ruling.standing > Standing::Untested && !claim.is_optional);
+    let (mut reading, shows_failure) =
+        (None, ruling.standing > Standing::Untested && !claim.is_optional);
     for together in checks.chunk_by(|a, b| a.0.0.gloss.is_some() && a.0.0.gloss == b.0.0.gloss) {
         let first = together[0].0.0;
         if let Some(number) = first.reading.filter(|_| first.reading != reading) {
-            let followed = match finding::of_reading(claim, number, &standings) {
-                Standing::Holds => "the ruleset follows",
-                Standing::Untested => "could not be tried",
+            let followed = match checks
+                .iter()
+                .filter(|it| it.0.0.reading == first.reading)
+                .map(|it| *it.1)
+                .max()
+            {
+                Some(Standing::Holds) => "the ruleset follows",
+                Some(Standing::Untested) => "could not be tried",
                 _ => "the ruleset does not follow",
             };
-            told.push(Passage::Text(format!("Read as “{}”, which {followed}:", claim.readings[number])));
+            told.push(Passage::Text(format!(
+                "Read as “{}”, which {followed}:",
+                claim.readings[number]
+            )));
         }
         reading = first.reading;
-        let tried: Vec<_> = together.iter().map(|((check, found), standing)| (&check.kind, *found, **standing)).collect();
+        let tried: Vec<_> = together
+            .iter()
+            .map(|((check, found), standing)| (&check.kind, *found, **standing))
+            .collect();
         let statement = first.gloss.map(|it| &ruling.meaning.statements[it]);
         let says = statement.map(|it| (it.to_string(), it.of.note));
         told.push(point(rules, says, &tried, shows_failure));
@@ -93,9 +113,15 @@ pub(crate) fn ruling(rules: &Ruleset, ruling: &Ruling) -> Vec<Passage> {
 }
 
 /// A trait's sentence and note with its checks, or else one check that was written out.
-fn point(rules: &Ruleset, says: Option<(String, Option<&str>)>, tried: &[Tried], shows_failure: bool) -> Passage {
+fn point(
+    rules: &Ruleset,
+    says: Option<(String, Option<&str>)>,
+    tried: &[Tried],
+    shows_failure: bool,
+) -> Passage {
     let has_position = |it: &Finding| it.counterexample.is_some() || it.example.is_some();
-    let worst = tried.iter().rev().max_by_key(|it| (it.2, has_position(it.1))).expect("there is a check");
+    let worst =
+        tried.iter().rev().max_by_key(|it| (it.2, has_position(it.1))).expect("there is a check");
     let &(check, found, standing) = worst;
     let (mut under, english) = (Vec::new(), claims::check(rules, check));
     let (says, tally) = match says {
@@ -103,16 +129,24 @@ fn point(rules: &Ruleset, says: Option<(String, Option<&str>)>, tried: &[Tried],
             under.extend(note.map(|it| Passage::OnPages(vec![Passage::Text(it.into())])));
             (says, count(tried.iter().map(|it| it.1.agreed).sum::<u32>(), "case"))
         }
-        Some((says, _)) => {
-            let is_plain = matches!(check, CheckKind::Property(it) if it.given.is_none()) && found.remark.is_none();
-            under.extend(is_plain.then(|| Passage::Text(format!("Tried as: {english}"))));
+        Some((says, note)) => {
+            under.extend(note.map(|it| Passage::Text(it.into())));
+            // A position says more than the check's own words, which are for those who ask.
+            let words = Passage::Text(format!("One of its checks: {english}"));
+            let is_shown = matches!(check, CheckKind::Property(it) if it.given.is_none())
+                && found.remark.is_none();
+            under.extend(is_shown.then(|| {
+                if found.counterexample.is_some() { Passage::OnPages(vec![words]) } else { words }
+            }));
             (says, tally(worst))
         }
         None => (english, tally(worst)),
     };
     match (&found.counterexample, &found.example) {
         (Some(evidence), _) if shows_failure => under.extend(counterexample(evidence, check)),
-        (_, Some(evidence)) if standing == Standing::Holds => under.extend(example(evidence, check)),
+        (_, Some(evidence)) if standing == Standing::Holds => {
+            under.extend(example(evidence, check))
+        }
         _ if shows_failure && found.failed > 0 && found.remark.is_some() => {
             under.extend(Passage::quoting("The ruleset says:", rules, declared(rules, "board")));
         }
@@ -137,7 +171,8 @@ fn remark(Ruling { meaning, setting, standing, .. }: &Ruling) -> Option<String> 
         }
         (_, Some((name, value))) => format!("The ruleset plays this with --set {name}={value}."),
         _ if *standing == Standing::Holds => "The ruleset plays this as it is set.".into(),
-        _ => "It is offered as a variant, and no option of the ruleset was found that plays it.".into(),
+        _ => "It is offered as a variant, and no option of the ruleset was found that plays it."
+            .into(),
     })
 }
 
@@ -167,23 +202,35 @@ fn scene(evidence: &Evidence, check: &CheckKind) -> (Vec<Passage>, Vec<Span>) {
     let origin = match (&evidence.moves, check) {
         (_, CheckKind::Example(_)) => "The example had come to:".into(),
         (_, CheckKind::Property(it)) if it.given.is_some() => "In the example's position:".into(),
+        (_, CheckKind::Property(it)) if it.occasion == Occasion::Repetition => {
+            format!("After {} of the same few moves, round and round:", count(game.plies(), "ply"))
+        }
         (Some(moves), _) if moves.is_empty() => "At the start:".into(),
         (Some(moves), _) => format!("Reached from the start {}:", route(moves)),
         (None, _) => "In this constructed position:".into(),
     };
-    let mut told = vec![Passage::Text(origin), Passage::board(game), Passage::Position(game.position(), None)];
+    let mut told =
+        vec![Passage::Text(origin), Passage::board(game), Passage::Position(game.position(), None)];
     let mut acted = Vec::new();
     match evidence.spot {
         Spot::Move(ply) => {
             let (after, story, rules) = parting::narrated(game, ply);
-            let played = format!("{} plays {}.", game.mover(), game.notation(&game.legal_moves()[ply]));
-            told.push(Passage::Text(format!("{played} {} {}.", story.join(" "), diagram::standing(&after))));
+            let played =
+                format!("{} plays {}.", game.mover(), game.notation(&game.legal_moves()[ply]));
+            told.push(Passage::Text(format!(
+                "{played} {} {}.",
+                story.join(" "),
+                diagram::standing(&after)
+            )));
             told.push(Passage::Board(Box::new(game.clone()), Some(ply)));
             acted.extend(rules.into_iter().map(|rule| game.program().rules[rule].span));
         }
         Spot::Pit(pit) => {
             let name = game.program().table.grid.name(pit);
-            told.push(Passage::Text(format!("The pit is {name}. The legal moves are {}.", game.legal_text())));
+            told.push(Passage::Text(format!(
+                "The pit is {name}. The legal moves are {}.",
+                game.legal_text()
+            )));
         }
         Spot::Position => {}
     }
@@ -198,7 +245,10 @@ fn example(evidence: &Evidence, check: &CheckKind) -> Vec<Passage> {
         Spot::Pit(pit) => format!(", for pit {}", game.program().table.grid.name(pit)),
         Spot::Position => String::new(),
     };
-    vec![Passage::InTerminals(format!("Seen at {}{played}.", game.position())), Passage::OnPages(scene(evidence, check).0)]
+    vec![
+        Passage::InTerminals(format!("Seen at {}{played}.", game.position())),
+        Passage::OnPages(scene(evidence, check).0),
+    ]
 }
 
 fn counterexample(evidence: &Evidence, check: &CheckKind) -> Vec<Passage> {

@@ -60,7 +60,8 @@ pub(crate) fn one_sentence(report: &Report, index: usize) -> String {
         Verdict::Contradicted => "CONTRADICTED".into(),
         verdict => verdict.to_string(),
     };
-    wrapped(&format!("{:>3} {verdict:<12} ", index + 1), &sentence.text) + &passages::text(&grounds(report, index), MARGIN)
+    wrapped(&format!("{:>3} {verdict:<12} ", index + 1), &sentence.text)
+        + &passages::text(&grounds(report, index), MARGIN)
 }
 
 /// The whole report, for a terminal.
@@ -147,15 +148,19 @@ pub(crate) fn counts(report: &Report) -> String {
 /// What a pass does not cover.
 pub(crate) fn reservations(report: &Report) -> Vec<String> {
     let is_aside = |it: &&Judged| {
-        it.verdict == Verdict::Background && it.rulings.iter().any(|it| it.meaning.claim.aside.is_some())
+        it.verdict == Verdict::Background
+            && it.rulings.iter().any(|it| it.meaning.claim.aside.is_some())
     };
     let aside = report.sentences.iter().filter(is_aside).count();
-    let aside = (aside > 0)
-        .then(|| format!("Set aside by a person, and not checked: {}.", count(aside, "sentence")));
+    let aside =
+        (aside > 0).then(|| format!("Set aside, and not checked: {}.", count(aside, "sentence")));
     let missing = report.rules.draft.texts(NoteKey::Missing);
     let stale = report.warnings.iter().filter_map(|it| it.location());
-    let stale = stale.map(|(file, line, _)| format!("The claim at {file}:{line} quotes no sentence, and was not used."));
-    let language = (!report.is_english && report.count(Verdict::Unread) > 0).then(|| NOT_ENGLISH.into());
+    let stale = stale.map(|(file, line, _)| {
+        format!("The claim at {file}:{line} quotes no sentence, and was not used.")
+    });
+    let language =
+        (!report.is_english && report.count(Verdict::Unread) > 0).then(|| NOT_ENGLISH.into());
     (language.into_iter().chain(aside).chain(stale))
         .chain(missing.map(|it| format!("The ruleset says that it lacks: {it}")))
         .collect()
@@ -165,7 +170,9 @@ pub(crate) fn conclusion(report: &Report, is_strict: bool) -> &'static str {
     match report.conclusion() {
         Conclusion::Contradicts => "The ruleset contradicts the description.",
         _ if report.count(Verdict::Holds) == 0 => "Nothing could be checked, which is not a pass.",
-        Conclusion::Incomplete if is_strict => "With --strict, an unread or untested sentence is a failure.",
+        Conclusion::Incomplete if is_strict => {
+            "With --strict, an unread or untested sentence is a failure."
+        }
         Conclusion::Obeys if reservations(report).is_empty() => {
             "The ruleset obeys every rule that the description was found to state."
         }

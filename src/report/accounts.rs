@@ -25,7 +25,7 @@ pub(crate) struct Accounts<'a> {
 struct Row {
     id: &'static str,
     topic: &'static str,
-    /// Two accounts fill its blanks in different ways.
+    /// Two accounts fill its blanks in different ways, or state traits that stand in its place.
     differ: bool,
     /// For each account, what it says of the trait.
     said: Vec<Vec<Cell>>,
@@ -56,16 +56,31 @@ impl Cell {
 fn rows(reports: &[(Report, Papers)]) -> Vec<Row> {
     let mut rows: Vec<Row> = Vec::new();
     for (account, (report, _)) in reports.iter().enumerate() {
-        let rulings = report.sentences.iter().zip(1..).flat_map(|(it, number)| it.rulings.iter().map(move |it| (it, number)));
+        let rulings = report
+            .sentences
+            .iter()
+            .zip(1..)
+            .flat_map(|(it, number)| it.rulings.iter().map(move |it| (it, number)));
         for (ruling, number) in rulings {
             for (statement, standing) in ruling.statements() {
-                let (of, key) = (statement.of, (statement.of.rank(), statement.aspect()));
+                let of = statement.of.leading();
+                let key = (of.rank(), statement.aspect().filter(|it| !it.is_empty()));
                 let at = rows.iter().position(|it| it.key == key).unwrap_or_else(|| {
-                    rows.push(Row { id: of.id, topic: of.topic, differ: false, said: vec![Vec::new(); reports.len()], key });
+                    rows.push(Row {
+                        id: of.id,
+                        topic: of.topic,
+                        differ: false,
+                        said: vec![Vec::new(); reports.len()],
+                        key,
+                    });
                     rows.len() - 1
                 });
                 let (cells, says) = (&mut rows[at].said[account], statement.to_string());
-                let verdict = if ruling.meaning.claim.is_optional { ruling.verdict() } else { standing.into() };
+                let verdict = if ruling.meaning.claim.is_optional {
+                    ruling.verdict()
+                } else {
+                    standing.into()
+                };
                 match cells.iter_mut().find(|it| it.says == says && it.verdict == verdict) {
                     Some(cell) => cell.sentences.push(number),
                     None => cells.push(Cell { says, verdict, sentences: vec![number] }),
@@ -76,8 +91,11 @@ fn rows(reports: &[(Report, Papers)]) -> Vec<Row> {
     for row in &mut rows {
         let speaking: Vec<_> = row.said.iter().filter(|it| !it.is_empty()).collect();
         // Two wordings that are both true of the ruleset do not disagree.
-        let agree = |a: &Cell, b: &Cell| a.says == b.says || [a.verdict, b.verdict] == [Verdict::Holds; 2];
-        row.differ = speaking.iter().any(|one| speaking.iter().any(|other| !one.iter().any(|a| other.iter().any(|b| agree(a, b)))));
+        let agree =
+            |a: &Cell, b: &Cell| a.says == b.says || [a.verdict, b.verdict] == [Verdict::Holds; 2];
+        row.differ = speaking.iter().any(|one| {
+            speaking.iter().any(|other| !one.iter().any(|a| other.iter().any(|b| agree(a, b))))
+        });
     }
     rows.sort_by(|a, b| a.key.cmp(&b.key));
     rows
@@ -94,23 +112,40 @@ impl<'a> Accounts<'a> {
     }
 
     fn names(&self) -> impl Iterator<Item = (usize, &str)> {
-        (1..).zip(self.reports.iter().map(|it| it.0.citation.as_deref().unwrap_or(&it.1.description.name)))
+        (1..).zip(
+            self.reports
+                .iter()
+                .map(|it| it.0.citation.as_deref().unwrap_or(&it.1.description.name)),
+        )
     }
 
     fn summary(&self) -> String {
         let differing = self.traits.iter().filter(|it| it.differ).count();
-        format!("Of {} that they state, the accounts differ on {differing}.", count(self.traits.len(), "trait"))
+        format!(
+            "Of {} that they state, the accounts differ on {differing}.",
+            count(self.traits.len(), "trait")
+        )
     }
 
     pub(crate) fn text(&self, is_strict: bool) -> String {
-        let reports = self.reports.iter().map(|it| verification::text(&it.0, &it.1, is_strict) + "\n");
+        let reports =
+            self.reports.iter().map(|it| verification::text(&it.0, &it.1, is_strict) + "\n");
         let mut text = format!("{}{TITLE}\n\n", reports.collect::<String>());
         text.extend(self.names().map(|(number, name)| wrapped(&format!("  [{number}] "), name)));
         for row in &self.traits {
-            text += &format!("\n{}{}\n", row.id.replace('_', " "), if row.differ { ": THEY DIFFER" } else { "" });
+            text += &format!(
+                "\n{}{}\n",
+                row.id.replace('_', " "),
+                if row.differ { ": THEY DIFFER" } else { "" }
+            );
             for (cells, number) in row.said.iter().zip(1..) {
                 text.extend(cells.is_empty().then(|| format!("  [{number}] -\n")));
-                let line = |it: &Cell| wrapped(&format!("  [{number}] {:<13}", it.verdict), &format!("{} ({})", it.says, it.place()));
+                let line = |it: &Cell| {
+                    wrapped(
+                        &format!("  [{number}] {:<13}", it.verdict),
+                        &format!("{} ({})", it.says, it.place()),
+                    )
+                };
                 text.extend(cells.iter().map(line));
             }
         }
@@ -138,6 +173,14 @@ impl<'a> Accounts<'a> {
                 (pages::verification::report(report, papers, is_strict))
             }
         };
-        pages::page(&format!("{} against {}", self.reports[0].0.rules.title(), count(self.reports.len(), "account")), body, None)
+        pages::page(
+            &format!(
+                "{} against {}",
+                self.reports[0].0.rules.title(),
+                count(self.reports.len(), "account")
+            ),
+            body,
+            None,
+        )
     }
 }

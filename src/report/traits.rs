@@ -38,7 +38,8 @@ impl From<&Statement> for Said {
 
 impl From<&'static Trait> for Entry {
     fn from(of: &'static Trait) -> Entry {
-        let blanks = of.blanks.iter().map(|it| Blank { name: it.name, takes: it.kind.hint() }).collect();
+        let blanks =
+            of.blanks.iter().map(|it| Blank { name: it.name, takes: it.kind.hint() }).collect();
         let example = Statement::example(of).to_string();
         Entry { id: of.id, topic: of.topic, says: of.says, blanks, note: of.note, example }
     }
@@ -52,7 +53,12 @@ pub(crate) fn text(entries: &[Entry], is_full: bool) -> String {
         for entry in topic {
             text += &wrapped("  ", entry.says).replace("\n  ", "\n    ");
             if is_full {
-                text.extend(entry.blanks.iter().map(|it| wrapped(&format!("      {{{}}}: ", it.name), &it.takes)));
+                text.extend(
+                    entry
+                        .blanks
+                        .iter()
+                        .map(|it| wrapped(&format!("      {{{}}}: ", it.name), &it.takes)),
+                );
                 text.extend(entry.note.map(|it| wrapped("      ", it)));
                 text += &format!("      means \"{}\"\n\n", entry.example);
             }

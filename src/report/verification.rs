@@ -142,7 +142,10 @@ impl<'a> Verification<'a> {
 }
 
 fn sentence<'a>(rules: &Ruleset, judged: &'a Judged) -> Sentence<'a> {
-    let suggestions = judged.suggestions.iter().map(|it| Tried { said: (&it.0).into(), verdict: it.1.map(|it| it.to_string()) });
+    let suggestions = judged
+        .suggestions
+        .iter()
+        .map(|it| Tried { said: (&it.0).into(), verdict: it.1.map(|it| it.to_string()) });
     Sentence {
         text: &judged.text,
         verdict: judged.verdict.to_string(),
@@ -164,7 +167,9 @@ fn claim<'a>(rules: &Ruleset, ruling: &'a Ruling) -> Claim<'a> {
         example: finding.example.as_ref().map(position),
         counterexample: finding.counterexample.as_ref().map(position),
     });
-    let traits = ruling.statements().map(|it| Tried { said: it.0.into(), verdict: Some(Verdict::from(it.1).to_string()) });
+    let traits = ruling
+        .statements()
+        .map(|it| Tried { said: it.0.into(), verdict: Some(Verdict::from(it.1).to_string()) });
     Claim {
         by: if claim.by_reader { "reader" } else { "person" },
         glossed_by: claim.glosser.as_deref().filter(|_| !claim.by_reader),

@@ -145,7 +145,8 @@ const QUOTES: &[&str] = &[
     "glossed by \"Your name\"",
     "names \"1 2 3 4 5 6\" for \"A B C D E F\"",
 ];
-const WORKED: &[&str] = &["put 7 in D", "south claims c", "play D", "on landing if lap number is 1"];
+const WORKED: &[&str] =
+    &["put 7 in D", "south claims c", "play D", "on landing if lap number is 1"];
 const CLAIMS: &[&str] = &[
     "means \"Each pit starts with 4 seeds.\"",
     "background",
@@ -198,7 +199,10 @@ pub(super) fn diagnose(entry: Rule, line: &Line) -> Mistake {
             .help(format!("did you mean `{word}`?"))
             .help(right_form(&mended).unwrap_or_default());
     }
-    let is_claim = matches!(entry, Rule::quote_line | Rule::claim_line | Rule::worked_line | Rule::demand_line);
+    let is_claim = matches!(
+        entry,
+        Rule::quote_line | Rule::claim_line | Rule::worked_line | Rule::demand_line
+    );
     if let Some(advice) = misplaced(entry, text).filter(|_| !is_claim) {
         return Mistake::new(line.whole(), "this line is out of place").help(advice);
     }

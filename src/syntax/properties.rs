@@ -28,6 +28,8 @@ pub(crate) struct Property {
     pub(crate) if_possible: bool,
     /// It holds even if no case is found.
     pub(crate) if_it_arises: bool,
+    /// It says nothing of the positions between the heaps of a lay-out.
+    pub(crate) is_of_play: bool,
     /// In a worked example, the one move that it is tried on.
     pub(crate) given: Option<Arc<Given>>,
     /// A number by which its cases are tallied.
@@ -296,6 +298,7 @@ pub(super) fn properties(node: &Node, line: &Line, mistakes: &mut Vec<Mistake>) 
         effect,
         if_possible,
         if_it_arises,
+        is_of_play: false,
         given: None,
         measure: None,
     };

@@ -64,33 +64,51 @@ impl Kind {
     pub(crate) fn hint(&self) -> String {
         match self {
             Kind::Choice(choices) => {
-                let words = choices.iter().map(|it| it.words.trim_start_matches(", "));
-                words.map(|it| if it.is_empty() { "(nothing)" } else { it }).collect::<Vec<_>>().join(" | ")
+                let words = choices.iter().map(|it| it.words.as_str());
+                words
+                    .map(|it| if it.is_empty() { "(nothing)" } else { it })
+                    .collect::<Vec<_>>()
+                    .join(" | ")
             }
             Kind::Number => "a number".into(),
-            Kind::Counts => "as in: 4 | 2 or 3 | 2 to 5 | 5 or more | an even number".into(),
+            Kind::Counts => {
+                "all the counts, as in: 4 | 2 or 3 | 2 to 5 | 3 or 5 or more | an even number"
+                    .into()
+            }
             Kind::Numbers => "a number for each pit, as in: 0, 1, 2, 2".into(),
             Kind::Pit => "the name of a pit".into(),
             Kind::Moves => "the pits played, as in: F | F then c".into(),
-            Kind::Heaps => "as in: the usual start | 2 in each pit, 7 in D and 5 in South's store | \
+            Kind::Heaps => {
+                "as in: the usual start | 2 in each pit, 7 in D and 5 in South's store | \
                             c claimed by South | the position 4-4-4-4-4-4-4-4-4-4-4-4-0-0-S"
-                .into(),
+                    .into()
+            }
         }
     }
 
     /// Each way to fill the blank from the front of some words, with the words that are left.
-    pub(super) fn read<'a>(&self, words: &'a [Token], names: &Names) -> Vec<(Filling, &'a [Token])> {
+    pub(super) fn read<'a>(
+        &self,
+        words: &'a [Token],
+        names: &Names,
+    ) -> Vec<(Filling, &'a [Token])> {
         match self {
             Kind::Choice(choices) => {
                 let fits = |it: &Filling| Some((it.clone(), after(words, &tokens(&it.words))?));
                 choices.iter().filter_map(fits).collect()
             }
-            Kind::Number => number(words).map(|(it, rest)| (Filling::number(it), rest)).into_iter().collect(),
+            Kind::Number => {
+                number(words).map(|(it, rest)| (Filling::number(it), rest)).into_iter().collect()
+            }
             Kind::Pit => pit(words, names).into_iter().collect(),
             Kind::Counts => lists(words, &[", or", ",", "or"], count, Filling::counts),
             Kind::Numbers => lists(words, &[", and", ",", "and"], number, Filling::numbers),
-            Kind::Moves => lists(words, &[", then", "then"], |it| played(it, names), Filling::moves),
-            Kind::Heaps => lists(words, &[", and", ",", "and"], |it| heap(it, names), Filling::heaps),
+            Kind::Moves => {
+                lists(words, &[", then", "then"], |it| played(it, names), Filling::moves)
+            }
+            Kind::Heaps => {
+                lists(words, &[", and", ",", "and"], |it| heap(it, names), Filling::heaps)
+            }
         }
     }
 
@@ -149,13 +167,18 @@ fn pit<'a>(words: &'a [Token], names: &Names) -> Read<'a, Filling> {
     named.min_by_key(|it| it.1.len()).or_else(|| {
         let name = &words.first()?.text;
         let digits = name.strip_prefix(|c: char| c.is_ascii_alphabetic())?;
-        digits.bytes().all(|it| it.is_ascii_digit()).then(|| (Filling::plain(name, name), &words[1..]))
+        digits
+            .bytes()
+            .all(|it| it.is_ascii_digit())
+            .then(|| (Filling::plain(name, name), &words[1..]))
     })
 }
 
 /// A pit, perhaps with the answers to choices, as in `A:cw`.
 fn played<'a>(words: &'a [Token], names: &Names) -> Read<'a, Filling> {
-    let Some((name, answers)) = words.first()?.text.split_once(':') else { return pit(words, names) };
+    let Some((name, answers)) = words.first()?.text.split_once(':') else {
+        return pit(words, names);
+    };
     let ours = &pit(&[Token::new(name)], names)?.0.codes[0];
     let is_plain = answers.chars().all(|c| c.is_alphanumeric() || ":_".contains(c));
     is_plain.then(|| (Filling::plain(&words[0].text, &format!("{ours}:{answers}")), &words[1..]))
@@ -172,7 +195,8 @@ fn heap<'a>(words: &'a [Token], names: &Names) -> Read<'a, Filling> {
     if let Some([position, rest @ ..]) = skip(words, "the position") {
         let text = &position.text;
         let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "-/".contains(c));
-        return found(format!("the position {text}"), format!("from {text}"), String::new(), rest).filter(|_| is_plain);
+        return found(format!("the position {text}"), format!("from {text}"), String::new(), rest)
+            .filter(|_| is_plain);
     }
     if let Some((seeds, rest)) = number(words)
         && let Some(rest) = skip(rest, "in").or_else(|| skip(rest, "seeds in"))
@@ -182,7 +206,8 @@ fn heap<'a>(words: &'a [Token], names: &Names) -> Read<'a, Filling> {
             ("South's store", "south's store"),
             ("North's store", "north's store"),
         ];
-        let place = places.iter().find_map(|it| Some((Filling::plain(it.0, it.1), skip(rest, it.0)?)));
+        let place =
+            places.iter().find_map(|it| Some((Filling::plain(it.0, it.1), skip(rest, it.0)?)));
         let (Filling { words, codes, .. }, rest) = place.or_else(|| pit(rest, names))?;
         let (every, place) = (if codes[0] == "board" { "every pit in " } else { "" }, &codes[0]);
         let test = format!("{every}{place} holds {seeds}");
@@ -192,7 +217,12 @@ fn heap<'a>(words: &'a [Token], names: &Names) -> Read<'a, Filling> {
     let rest = skip(rest, "claimed by")?;
     let (player, rest) = ["South", "North"].iter().find_map(|it| Some((it, skip(rest, it)?)))?;
     let test = format!("{} is in {player}'s claims", codes[0]);
-    found(format!("{words} claimed by {player}"), format!("{player} claims {}", codes[0]), test, rest)
+    found(
+        format!("{words} claimed by {player}"),
+        format!("{player} claims {}", codes[0]),
+        test,
+        rest,
+    )
 }
 
 impl Count {
@@ -229,7 +259,9 @@ impl Count {
 
     fn first(&self) -> u32 {
         match *self {
-            Count::Exactly(it) | Count::Between(it, _) | Count::AtLeast(it) | Count::AtMost(it) => it,
+            Count::Exactly(it) | Count::Between(it, _) | Count::AtLeast(it) | Count::AtMost(it) => {
+                it
+            }
             Count::Even => 2,
             Count::Odd => 1,
         }
@@ -259,7 +291,12 @@ impl Filling {
         let mut end = 0;
         let stretch = |same: &[u32]| {
             end += same.len();
-            vec![same[0].to_string(), format!("{} to {end}", end + 1 - same.len())]
+            let first = if same.len() > 1 {
+                format!("{} to ", end + 1 - same.len())
+            } else {
+                String::new()
+            };
+            vec![same[0].to_string(), format!("{first}{end}")]
         };
         let words: Vec<_> = numbers.iter().map(u32::to_string).collect();
         let items = numbers.chunk_by(|a, b| a == b).map(stretch).collect();
@@ -267,7 +304,8 @@ impl Filling {
     }
 
     fn moves(moves: &[Filling]) -> Filling {
-        let (words, codes): (Vec<_>, Vec<_>) = moves.iter().map(|it| (&*it.words, &*it.codes[0])).unzip();
+        let (words, codes): (Vec<_>, Vec<_>) =
+            moves.iter().map(|it| (&*it.words, &*it.codes[0])).unzip();
         Filling::plain(&words.join(" then "), &codes.join(" "))
     }
 

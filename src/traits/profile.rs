@@ -39,7 +39,12 @@ pub(crate) fn profile(rules: &Ruleset, seed: u64) -> Vec<Statement> {
     let cases = Cases::gather(&rules, seed, PLAYOUT_WORK);
     let profiler = Profiler { rules, file, cases };
 
-    let outlines: Vec<_> = VOCABULARY.traits.iter().flat_map(outlines).collect();
+    let outlines: Vec<_> = VOCABULARY
+        .traits
+        .iter()
+        .filter(|it| it.entry.field("unlisted").is_none())
+        .flat_map(outlines)
+        .collect();
     let mut held = profiler.holding(profiler.numbered(outlines));
     let all = held.clone();
     // Of a trait's fillings that hold, the first is the one that says most.
@@ -47,17 +52,23 @@ pub(crate) fn profile(rules: &Ruleset, seed: u64) -> Vec<Statement> {
     held.retain(|it| aspects.insert((it.of.id, it.aspect())));
     held.retain(|it| !all.iter().any(|other| is_implied(it, other)));
     // What adds to a trait says nothing of a game that lacks that one.
-    let has_base = |needs: Vec<&str>| needs.is_empty() || all.iter().any(|it| needs.contains(&it.of.id));
+    let has_base =
+        |needs: Vec<&str>| needs.is_empty() || all.iter().any(|it| needs.contains(&it.of.id));
     held.retain(|it| has_base(it.of.entry.list("needs")));
     held
 }
 
 fn is_implied(statement: &Statement, by: &Statement) -> bool {
     let each = statement.of.entry.text("each");
-    let is_of_same = |blank| by.filling(blank).is_none_or(|it| Some(it) == statement.filling(blank));
-    let is_open = |it: &Statement| each.and_then(|blank| it.filling(blank)).is_some_and(|it| it.words.is_empty());
-    let is_narrower = statement.of.id == by.of.id && is_open(by) && !is_open(statement);
-    let is_weaker = statement.of.entry.list("implied by").contains(&by.of.id) && each.is_none_or(is_of_same);
+    let is_of_same =
+        |blank| by.filling(blank).is_none_or(|it| Some(it) == statement.filling(blank));
+    let is_within = |it: &Statement| {
+        it.aspect().is_some_and(|aspect| it.of.entry.list("within").contains(&&*aspect))
+    };
+    let is_widest = |it: &Statement| outlines(it.of)[0].aspect() == it.aspect();
+    let is_narrower = statement.of.id == by.of.id && is_within(statement) && is_widest(by);
+    let is_weaker =
+        statement.of.entry.list("implied by").contains(&by.of.id) && each.is_none_or(is_of_same);
     (is_narrower || is_weaker) && by.qualifiers.len() <= statement.qualifiers.len()
 }
 
@@ -98,7 +109,8 @@ fn claim(checks: Vec<CheckKind>) -> Claim {
 impl Profiler {
     /// Fills each outline's numeric blank in the ways that are worth trying.
     fn numbered(&self, outlines: Vec<Statement>) -> Vec<Statement> {
-        let surveys: Vec<_> = outlines.par_iter().map(|it| self.survey(it).unwrap_or_default()).collect();
+        let surveys: Vec<_> =
+            outlines.par_iter().map(|it| self.survey(it).unwrap_or_default()).collect();
         let mut judge = Judge::new(&self.rules, &surveys.iter().collect::<Vec<_>>());
         judge.hear_usual(&self.cases);
         let candidates = |(outline, findings): (&Statement, &Vec<_>)| {
@@ -106,9 +118,15 @@ impl Profiler {
             let tallies = findings.first().map(|it: &crate::claims::finding::Finding| &it.tallies);
             let fillings = match (&*outline.of.blanks[blank].kind, tallies) {
                 (Kind::Numbers, _) => self.row_at_start(outline).into_iter().collect(),
-                (Kind::Number, Some(tallies)) => edges(tallies).into_iter().map(Filling::number).collect(),
-                (Kind::Counts, Some(tallies)) => patterns(tallies).iter().map(|it| Filling::counts(it)).collect(),
-                (kind, _) => tried(outline.of).filter_map(|it| kind.filling(&it.to_string(), &[])).collect(),
+                (Kind::Number, Some(tallies)) => {
+                    edges(tallies).into_iter().map(Filling::number).collect()
+                }
+                (Kind::Counts, Some(tallies)) => {
+                    patterns(tallies).iter().map(|it| Filling::counts(it)).collect()
+                }
+                (kind, _) => {
+                    tried(outline.of).filter_map(|it| kind.filling(&it.to_string(), &[])).collect()
+                }
             };
             filled(outline, blank, fillings)
         };
@@ -132,16 +150,20 @@ impl Profiler {
 
     fn row_at_start(&self, outline: &Statement) -> Option<Filling> {
         let program = &self.rules.program;
-        let row = Setting(&self.rules, Moment::BetweenMoves).places(&self.measure(outline)?.expr).ok()?;
+        let row =
+            Setting(&self.rules, Moment::BetweenMoves).places(&self.measure(outline)?.expr).ok()?;
         let start = Position::first(program, &mut Unobserved).0;
         let pits = Probe::new(program, &start, None).in_order(Player::South, &row);
         Some(Filling::numbers(&pits.iter().map(|&pit| start.at(pit).into()).collect::<Vec<_>>()))
     }
 
     fn holding(&self, candidates: Vec<Statement>) -> Vec<Statement> {
-        let claims: Vec<_> =
-            candidates.par_iter().map(|it| claim(it.checks(self.file).unwrap_or_default())).collect();
-        let standings = Judge::standings(&self.rules, &claims.iter().collect::<Vec<_>>(), &self.cases);
+        let claims: Vec<_> = candidates
+            .par_iter()
+            .map(|it| claim(it.checks(self.file).unwrap_or_default()))
+            .collect();
+        let standings =
+            Judge::standings(&self.rules, &claims.iter().collect::<Vec<_>>(), &self.cases);
         let judged = candidates.into_iter().zip(standings);
         judged.filter(|it| it.1.iter().max() == Some(&Standing::Holds)).map(|it| it.0).collect()
     }
@@ -149,7 +171,9 @@ impl Profiler {
 
 fn tried(of: &Trait) -> impl Iterator<Item = u32> {
     let ends = of.entry.text("tried").and_then(|it| it.split_once(" to "));
-    ends.and_then(|(least, most)| Some(least.parse().ok()?..=most.parse().ok()?)).into_iter().flatten()
+    ends.and_then(|(least, most)| Some(least.parse().ok()?..=most.parse().ok()?))
+        .into_iter()
+        .flatten()
 }
 
 /// The values at which every case agreed, and those at which some failed.
@@ -193,7 +217,8 @@ fn patterns(tallies: &BTreeMap<i32, (u32, u32)>) -> Vec<Vec<Count>> {
     }
     patterns.push(listed(&good));
     // A count that came up once or twice may have agreed by chance.
-    let common: Vec<_> = good.iter().copied().filter(|&it| tallies[&(it as i32)].0 >= PATTERN as u32).collect();
+    let common: Vec<_> =
+        good.iter().copied().filter(|&it| tallies[&(it as i32)].0 >= PATTERN as u32).collect();
     patterns.push(listed(&common));
     patterns.dedup();
     patterns.retain(|it| (1..=LONGEST_LIST).contains(&it.len()));

@@ -1,20 +1,25 @@
 //! Ranks the traits by how near their wording is to a text.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blanks::{Kind, Names};
+use super::outline::{self, Entry};
 use super::statement::Statement;
 use super::tokens::{self, Token};
 use super::vocabulary::{Trait, VOCABULARY};
 use crate::text::decode::plain;
 
 pub(crate) const SUGGESTIONS: usize = 3;
-/// What a word counts for in a trait's sentence, among the `words` that sources use for it, and in
-/// the choices of its blanks.
-const WEIGHTS: [f64; 3] = [1.0, 1.0, 0.4];
+/// What two words in a row count for, beside one alone.
+const PAIR_WEIGHT: f64 = 0.5;
+/// The share of a trait's score that comes from its nearest wording, and not from all together.
+const NEAREST_SHARE: f64 = 0.4;
+/// The power of a trait's number of wordings by which its score is raised.
+const COMMONNESS: f64 = 0.2;
 const FILLERS: &str = "a an and are as at be by for in is it its of on or that the their them then \
     there these they this those to which with s he his you your";
 /// Any number is this word.
@@ -25,15 +30,43 @@ const WORDS: usize = 200;
 struct Index {
     stemmer: Stemmer,
     synonyms: FxHashMap<String, String>,
-    /// For each trait, the weight of each of its words.
-    traits: Vec<FxHashMap<String, f64>>,
+    /// How much each term says, which is more the rarer it is.
+    rarity: FxHashMap<String, f64>,
+    /// For each trait, the sum of its wordings, and each alone.
+    traits: Vec<(Weights, Vec<Weights>)>,
 }
 
+/// A text as the weights of its terms, whose squares add up to one.
+type Weights = BTreeMap<String, f64>;
+
+fn normalised(mut weights: Weights) -> Weights {
+    let length = weights.values().map(|it| it * it).sum::<f64>().sqrt();
+    weights.values_mut().for_each(|it| *it /= length);
+    weights
+}
+
+fn likeness(one: &Weights, other: &Weights) -> f64 {
+    one.iter().filter_map(|(term, weight)| Some(weight * other.get(term)?)).sum()
+}
+
+/// A trait's sentence, with a number for each blank that takes one.
+fn plain_sentence(of: &Trait) -> String {
+    of.blanks.iter().fold(of.says.replace("(s)", ""), |says, blank| {
+        let is_numeric = matches!(*blank.kind, Kind::Number | Kind::Counts | Kind::Numbers);
+        says.replace(&format!("{{{}}}", blank.name), if is_numeric { " 2 " } else { " " })
+    })
+}
+
+pub(super) static WORDINGS: LazyLock<Vec<Entry>> =
+    LazyLock::new(|| outline::read(include_str!("../../grammar/traits/wordings.txt")));
 static INDEX: LazyLock<Index> = LazyLock::new(Index::build);
 
 fn split(text: &str) -> Vec<String> {
     let text: String = text.chars().map(plain).flat_map(char::to_lowercase).collect();
-    let text = text.replace("anti-", "anti").replace("counter-c", "counterc").replace("counter clock", "counterclock");
+    let text = text
+        .replace("anti-", "anti")
+        .replace("counter-c", "counterc")
+        .replace("counter clock", "counterclock");
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
     words.map(String::from).collect()
 }
@@ -58,22 +91,36 @@ impl Index {
         let mut synonyms = FxHashMap::default();
         let lines = include_str!("../../grammar/traits/synonyms.txt").lines();
         for line in lines.filter(|it| !it.starts_with('#')) {
-            let stems: Vec<_> = line.split_whitespace().map(|it| stemmer.stem(it).into_owned()).collect();
+            let stems: Vec<_> =
+                line.split_whitespace().map(|it| stemmer.stem(it).into_owned()).collect();
             synonyms.extend(stems.iter().map(|it| (it.clone(), stems[0].clone())));
         }
-        let mut index = Index { stemmer, synonyms, traits: Vec::new() };
-        let mut traits: Vec<_> = VOCABULARY.traits.iter().map(|it| index.weights(it)).collect();
+        let mut index =
+            Index { stemmer, synonyms, rarity: FxHashMap::default(), traits: Vec::new() };
+        let texts: Vec<Vec<_>> = VOCABULARY
+            .traits
+            .iter()
+            .map(|of| {
+                let wordings =
+                    WORDINGS.iter().filter(|it| it.line == of.id).flat_map(|it| &it.under);
+                wordings.map(|it| it.line.to_string()).chain([plain_sentence(of)]).collect()
+            })
+            .collect();
         let mut spread = FxHashMap::<String, f64>::default();
-        traits.iter().flat_map(|it| it.keys()).for_each(|it| *spread.entry(it.clone()).or_default() += 1.0);
-        for (weights, of) in traits.iter_mut().zip(&VOCABULARY.traits) {
-            // A rare word says more, a long entry has more chances, and common rules are likelier.
-            let length = weights.values().sum::<f64>().powf(0.35);
-            let prior = if of.entry.field("common").is_some() { 1.6 } else { 1.0 };
-            for (word, weight) in weights {
-                *weight *= prior * (1.0 + VOCABULARY.traits.len() as f64 / spread[word]).ln() / length;
-            }
+        for term in texts.iter().flatten().flat_map(|it| index.terms(it)) {
+            *spread.entry(term).or_default() += 1.0;
         }
-        index.traits = traits;
+        let all = texts.iter().flatten().count() as f64;
+        index.rarity =
+            spread.into_iter().map(|(term, spread)| (term, (all / spread).ln())).collect();
+        for texts in texts {
+            let (mut sum, each) =
+                (Weights::new(), texts.iter().map(|it| index.weights(it)).collect::<Vec<_>>());
+            each.iter()
+                .flatten()
+                .for_each(|(term, weight)| *sum.entry(term.clone()).or_default() += weight);
+            index.traits.push((normalised(sum), each));
+        }
         index
     }
 
@@ -96,45 +143,53 @@ impl Index {
         concepts.into_iter().chain(pairs).collect()
     }
 
-    fn weights(&self, of: &Trait) -> FxHashMap<String, f64> {
-        let (mut says, mut choices) = (of.says.replace("(s)", ""), String::new());
-        for blank in &of.blanks {
-            let is_numeric = matches!(*blank.kind, Kind::Number | Kind::Counts | Kind::Numbers);
-            says = says.replace(&format!("{{{}}}", blank.name), if is_numeric { " 2 " } else { " " });
-            if matches!(*blank.kind, Kind::Choice(_)) {
-                choices += &format!(" {}", blank.kind.hint());
-            }
-        }
-        let texts = [&says, of.entry.text("words").unwrap_or_default(), &choices];
-        let mut weights = FxHashMap::<String, f64>::default();
-        for (text, weight) in texts.into_iter().zip(WEIGHTS) {
-            for term in text.split(',').flat_map(|it| self.terms(it)).collect::<FxHashSet<_>>() {
-                let known = weights.entry(term).or_default();
-                *known = known.max(weight) + known.min(weight) / 3.0;
-            }
-        }
-        weights
+    fn weights(&self, text: &str) -> Weights {
+        let weighed = |term: String| {
+            let weight =
+                self.rarity.get(&term)? * if term.contains(' ') { PAIR_WEIGHT } else { 1.0 };
+            Some((term, weight))
+        };
+        normalised(self.terms(text).into_iter().filter_map(weighed).collect())
     }
 }
 
 /// The traits that share a word with the text, the nearest first.
 pub(crate) fn ranked(text: &str) -> Vec<&'static Trait> {
-    let mut terms: Vec<_> = INDEX.terms(text).into_iter().collect();
-    terms.sort_unstable();
-    let score = |weights: &FxHashMap<String, f64>| terms.iter().filter_map(|it| weights.get(it)).sum::<f64>();
-    let mut scored: Vec<_> = VOCABULARY.traits.iter().zip(INDEX.traits.iter().map(score)).filter(|it| it.1 > 0.0).collect();
+    let text = INDEX.weights(text);
+    let score = |(sum, each): &(Weights, Vec<Weights>)| {
+        let nearest = each.iter().map(|it| likeness(&text, it)).fold(0.0, f64::max);
+        let likeness = NEAREST_SHARE * nearest + (1.0 - NEAREST_SHARE) * likeness(&text, sum);
+        likeness * (each.len() as f64).powf(COMMONNESS)
+    };
+    let mut scored: Vec<_> = VOCABULARY
+        .traits
+        .iter()
+        .zip(INDEX.traits.iter().map(score))
+        .filter(|it| it.1 > 0.0)
+        .collect();
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
     scored.into_iter().map(|it| it.0).collect()
 }
 
-/// The traits that have all of these words in their name, topic or wording.
+/// The traits that have all of these words, or their synonyms, in their name, topic, sentence or choices.
 pub(crate) fn matching(words: &str) -> Vec<&'static Trait> {
     let wanted = concepts(words);
-    let has_all = |(of, weights): &(&Trait, &FxHashMap<String, f64>)| {
-        let named = concepts(&format!("{} {}", of.id, of.topic));
-        wanted.iter().all(|it| weights.contains_key(it) || named.contains(it))
+    let has_all = |of: &&Trait| {
+        let choices = of
+            .blanks
+            .iter()
+            .filter(|it| matches!(*it.kind, Kind::Choice(_)))
+            .map(|it| it.kind.hint());
+        let own = concepts(&format!(
+            "{} {} {} {}",
+            of.id,
+            of.topic,
+            plain_sentence(of),
+            choices.collect::<Vec<_>>().join(" ")
+        ));
+        wanted.iter().all(|it| own.contains(it))
     };
-    VOCABULARY.traits.iter().zip(&INDEX.traits).filter(has_all).map(|it| it.0).collect()
+    VOCABULARY.traits.iter().filter(has_all).collect()
 }
 
 /// The nearest traits, with the blanks filled that the text has words for.
@@ -143,11 +198,21 @@ pub(crate) fn suggestions(text: &str, names: &Names) -> Vec<Statement> {
 }
 
 pub(crate) fn filled(of: &'static Trait, text: &str, names: &Names) -> Statement {
+    // The number in a label such as "Rule 2:" fills no blank.
+    let text = text
+        .split_once(':')
+        .filter(|it| it.0.split_whitespace().count() <= 2)
+        .map_or(text, |it| it.1);
     let terms = INDEX.terms(text);
-    let spaced: String = text.chars().take(8 * WORDS).map(plain).map(|c| if "().;:".contains(c) { ' ' } else { c }).collect();
+    let spaced: String = text
+        .chars()
+        .take(8 * WORDS)
+        .map(plain)
+        .map(|c| if "().;:".contains(c) { ' ' } else { c })
+        .collect();
     let words = tokens::tokens(&spaced);
     let mut statement = Statement::blank(of);
-    let says = INDEX.terms(&of.says.replace("(s)", "").split(['{', '}']).step_by(2).collect::<Vec<_>>().join(" 2 "));
+    let usual = &INDEX.traits[of.rank()].0;
     for (blank, filling) in of.blanks.iter().zip(&mut statement.fillings) {
         *filling = match &*blank.kind {
             // The choice with most of its own words in the text, or else the first.
@@ -160,15 +225,22 @@ pub(crate) fn filled(of: &'static Trait, text: &str, names: &Names) -> Statement
                 choices.iter().rev().max_by_key(|it| shared(&it.words)).cloned()
             }
             kind @ (Kind::Number | Kind::Counts) => {
-                // The number whose neighbours are most like those of the blank.
+                // The number whose neighbours are most like those of numbers in the trait's wordings.
                 let fit = |at: usize| {
-                    let near = &words[at.saturating_sub(2)..words.len().min(at + 4)];
+                    let near = &words[at.saturating_sub(1)..words.len().min(at + 2)];
                     let near: Vec<_> = near.iter().map(|it: &Token| it.text.as_str()).collect();
-                    INDEX.terms(&near.join(" ")).iter().filter(|it| it.contains(NUMBER) && says.contains(*it)).count()
+                    let pairs =
+                        INDEX.terms(&near.join(" ")).into_iter().filter(|it| it.contains(NUMBER));
+                    pairs.filter_map(|it| Some((1000.0 * usual.get(&it)?) as u32)).sum::<u32>()
                 };
                 let starts = (0..words.len()).filter(|&at| at == 0 || words[at - 1].key != "or");
-                let read = starts.filter_map(|at| Some((fit(at), kind.read(&words[at..], names).pop()?.0)));
-                read.collect::<Vec<_>>().into_iter().rev().max_by_key(|it| (it.0, it.1.words != "1")).map(|it| it.1)
+                let read = starts
+                    .filter_map(|at| Some((fit(at), kind.read(&words[at..], names).pop()?.0)));
+                read.collect::<Vec<_>>()
+                    .into_iter()
+                    .rev()
+                    .max_by_key(|it| (it.0, it.1.words != "1"))
+                    .map(|it| it.1)
             }
             _ => None,
         };

@@ -7,8 +7,8 @@ use super::outline::Entry;
 use super::search;
 use super::tokens::{Token, after, tokens};
 use super::vocabulary::{Part, Qualifier, Trait, VOCABULARY};
-use crate::syntax::claims::{self, Check, CheckKind, Claim, Gloss};
 use crate::syntax::ast::Word;
+use crate::syntax::claims::{self, Check, CheckKind, Claim, Gloss};
 use crate::syntax::properties::{Occasion, Said};
 use crate::text::problem::Mistake;
 use crate::text::words::quoted;
@@ -33,7 +33,9 @@ impl fmt::Display for Statement {
         let (mut text, mut is_one) = (String::new(), false);
         for part in &self.of.parts {
             match *part {
-                Part::Words(words, _) => text += &words.replace("(s)", if is_one { "" } else { "s" }),
+                Part::Words(words, _) => {
+                    text += &words.replace("(s)", if is_one { "" } else { "s" })
+                }
                 Part::Blank(at) => {
                     let words = self.fillings[at].as_ref().map(|it| it.words.clone());
                     is_one = words.as_deref() == Some("1");
@@ -51,7 +53,12 @@ impl fmt::Display for Statement {
     }
 }
 
-fn fill(parts: &[Part], of: &Trait, words: &[Token], names: &Names) -> Option<Vec<Option<Filling>>> {
+fn fill(
+    parts: &[Part],
+    of: &Trait,
+    words: &[Token],
+    names: &Names,
+) -> Option<Vec<Option<Filling>>> {
     match parts {
         [] => words.is_empty().then(Vec::new),
         [Part::Words(_, fixed), rest @ ..] => fill(rest, of, after(words, fixed)?, names),
@@ -70,8 +77,10 @@ impl Statement {
 
     /// The one that the vocabulary gives as true of some game.
     pub(crate) fn example(of: &'static Trait) -> Statement {
-        let words = of.entry.text("true of").and_then(|it| it.split_once(": ")).map_or("", |it| it.1);
-        let fillings = of.blanks.iter().zip(words.split(" | ")).map(|(blank, it)| blank.kind.filling(it, &[]));
+        let words =
+            of.entry.text("true of").and_then(|it| it.split_once(": ")).map_or("", |it| it.1);
+        let fillings =
+            of.blanks.iter().zip(words.split(" | ")).map(|(blank, it)| blank.kind.filling(it, &[]));
         Statement { of, fillings: fillings.collect(), qualifiers: Vec::new() }
     }
 
@@ -92,7 +101,8 @@ impl Statement {
             after(words, &before).and(after(&words[end..], &ending))?;
             Some((qualifier, before.len()..end))
         };
-        while let Some((found, rest)) = VOCABULARY.qualifiers.iter().find_map(|it| narrow(it, words))
+        while let Some((found, rest)) =
+            VOCABULARY.qualifiers.iter().find_map(|it| narrow(it, words))
             && qualifiers.len() < VOCABULARY.qualifiers.len()
         {
             qualifiers.push(found);
@@ -137,7 +147,12 @@ impl Statement {
 
     /// A line with its blanks and terms written out. `{trait:blank}` is looked for among `others`.
     /// The error is the blank, or the other trait, that is lacking.
-    pub(super) fn line(&self, line: &str, item: usize, others: &[&Statement]) -> Result<String, String> {
+    pub(super) fn line(
+        &self,
+        line: &str,
+        item: usize,
+        others: &[&Statement],
+    ) -> Result<String, String> {
         let mut text = String::new();
         for (at, piece) in line.split(['{', '}']).enumerate() {
             if at % 2 == 0 {
@@ -161,10 +176,15 @@ impl Statement {
     }
 
     /// The same for an outline. A line with `{each blank}` comes once for each item.
-    pub(super) fn lines(&self, entries: &[Entry], others: &[&Statement]) -> Result<Vec<String>, String> {
+    pub(super) fn lines(
+        &self,
+        entries: &[Entry],
+        others: &[&Statement],
+    ) -> Result<Vec<String>, String> {
         let mut written = Vec::new();
         for entry in entries {
-            let listed = entry.line.split_once("{each ").and_then(|it| it.1.split(['.', '}']).next());
+            let listed =
+                entry.line.split_once("{each ").and_then(|it| it.1.split(['.', '}']).next());
             let items = listed.and_then(|it| self.filling(it)).map_or(1, |it| it.items.len());
             for item in 0..items {
                 let under = self.lines(&entry.under, others)?.join("\n");
@@ -176,10 +196,20 @@ impl Statement {
     }
 
     /// The checks of some of its trait's claims, before any qualifier. Their spans bear the number `file`.
-    pub(super) fn unqualified(&self, entries: &[Entry], file: usize) -> Result<Vec<CheckKind>, String> {
-        let text = self.lines(entries, &[]).map_err(|it| format!("the blank {{{it}}} is not filled"))?;
+    pub(super) fn unqualified(
+        &self,
+        entries: &[Entry],
+        file: usize,
+    ) -> Result<Vec<CheckKind>, String> {
+        let text =
+            self.lines(entries, &[]).map_err(|it| format!("the blank {{{it}}} is not filled"))?;
         let mut mistakes = Vec::new();
-        let checks = claims::checks(file, &text.join("\n"), &mut mistakes);
+        let mut checks = claims::checks(file, &text.join("\n"), &mut mistakes);
+        for check in &mut checks {
+            if let CheckKind::Property(property) = check {
+                property.is_of_play = true;
+            }
+        }
         match mistakes.first() {
             Some(mistake) => Err(format!("its blanks cannot be filled so: {}", mistake.message)),
             None => Ok(checks),
@@ -187,9 +217,14 @@ impl Statement {
     }
 
     /// A qualifier that would make no difference is refused, since it would be lost in silence.
-    pub(super) fn qualify(&self, mut checks: Vec<CheckKind>, file: usize) -> Result<Vec<CheckKind>, String> {
+    pub(super) fn qualify(
+        &self,
+        mut checks: Vec<CheckKind>,
+        file: usize,
+    ) -> Result<Vec<CheckKind>, String> {
         for qualifier in &self.qualifiers {
-            let condition = qualifier.condition.and_then(|it| Said::parse(file, it, &mut Vec::new()));
+            let condition =
+                qualifier.condition.and_then(|it| Said::parse(file, it, &mut Vec::new()));
             let mut is_used = false;
             for check in &mut checks {
                 let CheckKind::Property(property) = check else { continue };
@@ -202,7 +237,10 @@ impl Statement {
             }
             if !is_used {
                 let words = [qualifier.before, qualifier.after].concat();
-                return Err(format!("this trait cannot go with “{}”", words.trim_matches([',', ' '])));
+                return Err(format!(
+                    "this trait cannot go with “{}”",
+                    words.trim_matches([',', ' '])
+                ));
             }
         }
         Ok(checks)

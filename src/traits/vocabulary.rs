@@ -101,7 +101,12 @@ fn choices(entry: &Entry) -> Kind {
 }
 
 impl Trait {
-    fn load(id: &'static str, topic: &'static str, entry: Entry, kinds: &[(&str, Arc<Kind>)]) -> Trait {
+    fn load(
+        id: &'static str,
+        topic: &'static str,
+        entry: Entry,
+        kinds: &[(&str, Arc<Kind>)],
+    ) -> Trait {
         let says = entry.text("says").expect("a trait has a sentence");
         let (mut parts, mut blanks) = (Vec::new(), Vec::new());
         for (at, piece) in says.trim_end_matches('.').split(['{', '}']).enumerate() {
@@ -121,6 +126,11 @@ impl Trait {
     /// Those under which a profile tries it.
     pub(crate) fn usual_qualifiers(&self) -> Vec<&'static Qualifier> {
         self.entry.list("perhaps").iter().filter_map(|it| VOCABULARY.qualifier(it)).collect()
+    }
+
+    /// The first of the traits that answer one question, as "never" and "only as a last resort" do.
+    pub(crate) fn leading(&'static self) -> &'static Trait {
+        self.entry.text("beside").and_then(|it| VOCABULARY.find(it)).unwrap_or(self)
     }
 
     /// Its place in the vocabulary.

@@ -55,7 +55,10 @@ impl Account {
     /// `file` is the number that the spans of the claims are to bear.
     pub(crate) fn read(papers: &Papers, game: &str, file: usize) -> Result<Account, Error> {
         let mut mistakes = Vec::new();
-        let file = papers.claims.map(|it| claims::parse(file, &it.text, &mut mistakes)).unwrap_or_default();
+        let file = papers
+            .claims
+            .map(|it| claims::parse(file, &it.text, &mut mistakes))
+            .unwrap_or_default();
         refusal(mistakes, papers.claims)?;
         let prose = reader::read(papers.description, papers.section, game, &file.names)?;
         let quoting = vec![Vec::new(); prose.sentences.len()];
@@ -78,10 +81,11 @@ impl Account {
             quote if whole.contains(&quote) => quote,
             quote => tidy(&reader::plain_quote(&quote)),
         };
-        let quoted = |claim: &Claim| match (as_found(&claim.quote), claim.until.as_ref().map(as_found)) {
-            (first, Some(last)) => passage(whole, &first, &last).unwrap_or_default().into(),
-            (quote, None) => quote,
-        };
+        let quoted =
+            |claim: &Claim| match (as_found(&claim.quote), claim.until.as_ref().map(as_found)) {
+                (first, Some(last)) => passage(whole, &first, &last).unwrap_or_default().into(),
+                (quote, None) => quote,
+            };
         let quotes: Vec<String> = self.file.claims.iter().map(quoted).collect();
         let mut is_quoted = vec![false; text.len()];
         for (number, (claim, quote)) in self.file.claims.iter().zip(&quotes).enumerate() {
@@ -112,7 +116,11 @@ impl Account {
     }
 
     /// The meaning of each claim in the file. The spans of traits bear the number `traits_file`.
-    pub(crate) fn meanings(&self, papers: &Papers, traits_file: usize) -> Result<Vec<Meaning>, Error> {
+    pub(crate) fn meanings(
+        &self,
+        papers: &Papers,
+        traits_file: usize,
+    ) -> Result<Vec<Meaning>, Error> {
         let (mut meanings, mut mistakes) = (Vec::new(), Vec::new());
         for claim in &self.file.claims {
             let mut meaning = Meaning { claim: claim.clone(), statements: Vec::new() };
@@ -142,10 +150,14 @@ impl Account {
     pub(crate) fn warnings(&self, papers: &Papers) -> Vec<Problem> {
         let warning = |&number: &usize| {
             let quote = &self.file.claims[number].quote;
-            let message = format!("the description does not say {}, so this claim is not used", quoted(&quote.text));
+            let message = format!(
+                "the description does not say {}, so this claim is not used",
+                quoted(&quote.text)
+            );
             let help = match self.nearest(number) {
                 _ if self.file.claims[number].until.is_some() => {
-                    "a passage's first words must stand just once, and its last words after them".into()
+                    "a passage's first words must stand just once, and its last words after them"
+                        .into()
                 }
                 Some(at) => format!("the nearest sentence is: {}", self.prose.sentences[at].0.text),
                 None => "a quote must match letter for letter".into(),

@@ -21,8 +21,18 @@ const PREFACE: &str = "\
 /// What ends each comment that is written here, or begins its ending.
 const TAGS: [&str; 4] = ["read", "suggested", "suggested by the model ", "glossed before the edit"];
 
-/// Further suggestions for each sentence, and the name of the model that made them.
-pub(crate) type Advice<'a> = Option<(&'a [Vec<Statement>], &'a str)>;
+/// What a language model suggests for each sentence, if one was asked.
+#[derive(Default)]
+pub(crate) struct Advice {
+    pub(crate) model: String,
+    pub(crate) suggestions: Vec<Vec<Statement>>,
+}
+
+impl Advice {
+    pub(crate) fn on(&self, sentence: usize) -> &[Statement] {
+        self.suggestions.get(sentence).map_or(&[], |it| it)
+    }
+}
 
 fn offer(line: &str, tag: &str) -> String {
     format!("  # {line}  # {tag}\n")
@@ -33,17 +43,21 @@ fn means(statement: &impl ToString) -> String {
 }
 
 fn offers(reading: &Reading) -> String {
-    let mut lines: Vec<_> = reading.senses.iter().map(|it| offer(&means(&it.statement), TAGS[0])).collect();
+    let mut lines: Vec<_> =
+        reading.senses.iter().map(|it| offer(&means(&it.statement), TAGS[0])).collect();
     let rivals = reading.senses.iter().flat_map(|it| &it.rival);
     lines.extend(rivals.chain(&reading.suggestions).map(|it| offer(&means(it), TAGS[1])));
     lines.extend(reading.is_background.then(|| offer("background", TAGS[0])));
-    lines.extend((reading.is_optional && !reading.is_background).then(|| offer("optional", TAGS[0])));
+    lines.extend(
+        (reading.is_optional && !reading.is_background).then(|| offer("optional", TAGS[0])),
+    );
     lines.concat()
 }
 
 fn is_ours(line: &str) -> bool {
     let tag = line.strip_prefix("  # ").and_then(|it| it.rsplit_once("  # "));
-    line.trim().is_empty() || tag.is_some_and(|it| TAGS[..2].contains(&it.1) || it.1.starts_with(TAGS[2]))
+    line.trim().is_empty()
+        || tag.is_some_and(|it| TAGS[..2].contains(&it.1) || it.1.starts_with(TAGS[2]))
 }
 
 /// A claim's lines, with the indented comments that follow them.
@@ -61,7 +75,7 @@ fn block(text: &str, account: &Account, claim: usize) -> Range<usize> {
 
 /// The file with a claim for each sentence that lacks one. A stale claim goes only if nobody has
 /// written in it; its glosses are offered under the sentence that is most like it.
-pub(crate) fn updated(papers: &Papers, advice: Advice) -> Result<String, Error> {
+pub(crate) fn updated(papers: &Papers, advice: &Advice) -> Result<String, Error> {
     let account = Account::read(papers, "", 0)?;
     let text = papers.claims.map_or(PREFACE, |it| &it.text);
     let claims = &account.file.claims;
@@ -74,22 +88,32 @@ pub(crate) fn updated(papers: &Papers, advice: Advice) -> Result<String, Error> 
             edits.push((lines.start..lines.end + usize::from(is_spaced), String::new()));
         }
     }
-    let nearest: Vec<_> = account.stale.iter().map(|&it| (account.nearest(it), &claims[it])).collect();
+    let nearest: Vec<_> =
+        account.stale.iter().map(|&it| (account.nearest(it), &claims[it])).collect();
     // Before the first claim, or else after the latest that has been passed.
     let mut place = claims.first().map(|it| (it.span.start, true)).unwrap_or((text.len(), false));
     for (at, (sentence, reading)) in account.prose.sentences.iter().enumerate() {
-        let advised = advice.iter().flat_map(|(all, model)| all[at].iter().map(move |it| offer(&means(it), &format!("{}{model}", TAGS[2]))));
-        let own = account.quoting[at].iter().find(|&&it| claims[it].is_open() || account.is_spoken_for[at]);
+        let tag = format!("{}{}", TAGS[2], advice.model);
+        let advised = advice.on(at).iter().map(|it| offer(&means(it), &tag));
+        let own = account.quoting[at]
+            .iter()
+            .find(|&&it| claims[it].is_open() || account.is_spoken_for[at]);
         if let Some(&own) = own {
             let lines = block(text, &account, own);
-            let fresh = advised.filter(|it| claims[own].is_open() && !text[lines.clone()].contains(it));
+            let fresh =
+                advised.filter(|it| claims[own].is_open() && !text[lines.clone()].contains(it));
             edits.push((lines.end..lines.end, fresh.collect()));
             place = (lines.end, false);
             continue;
         }
         let former = nearest.iter().filter(|it| it.0 == Some(at)).flat_map(|it| &it.1.glosses);
         let former: String = former.map(|it| offer(&means(&it.sentence.text), TAGS[3])).collect();
-        let lines = format!("claim {}\n{former}{}{}", quote(&sentence.text), offers(reading), advised.collect::<String>());
+        let lines = format!(
+            "claim {}\n{former}{}{}",
+            quote(&sentence.text),
+            offers(reading),
+            advised.collect::<String>()
+        );
         edits.push((place.0..place.0, if place.1 { lines + "\n" } else { format!("\n{lines}") }));
     }
     edits.sort_by_key(|it| (it.0.start, it.0.end));
@@ -102,10 +126,28 @@ pub(crate) fn updated(papers: &Papers, advice: Advice) -> Result<String, Error> 
     Ok(result + &text[done..])
 }
 
+/// The file with a `glossed by` line before its claims.
+pub(crate) fn signed(text: &str, name: &str) -> String {
+    let (line, prompt) =
+        (format!("glossed by {}\n", quote(name)), PREFACE.lines().last().unwrap_or_default());
+    match text.split_once(&format!("\n{prompt}\n")) {
+        Some((before, after)) => format!("{before}\n{line}{after}"),
+        None => line + text,
+    }
+}
+
 /// The file with these lines under the open claim of a sentence.
-pub(crate) fn answered(file: &Source, account: &Account, sentence: usize, lines: &[String]) -> Option<String> {
+pub(crate) fn answered(
+    file: &Source,
+    account: &Account,
+    sentence: usize,
+    lines: &[String],
+) -> Option<String> {
     let claim = account.quoting[sentence].iter().find(|&&it| account.file.claims[it].is_open())?;
     let end = account.file.claims[*claim].span.end;
     let (before, after) = file.text.split_at(end + file.text[end..].find('\n')? + 1);
-    Some(format!("{before}{}{after}", lines.iter().map(|it| format!("  {it}\n")).collect::<String>()))
+    Some(format!(
+        "{before}{}{after}",
+        lines.iter().map(|it| format!("  {it}\n")).collect::<String>()
+    ))
 }

@@ -17,7 +17,11 @@ pub(crate) enum Doubt {
 }
 
 /// `rival` tells how the rival of a sense stands. One sure failure settles the sentence.
-pub(super) fn doubt(reading: &Reading, ruling: &Ruling, rival: impl Fn(&Sense) -> Option<Standing>) -> Option<Doubt> {
+pub(super) fn doubt(
+    reading: &Reading,
+    ruling: &Ruling,
+    rival: impl Fn(&Sense) -> Option<Standing>,
+) -> Option<Doubt> {
     let claim = &ruling.meaning.claim;
     let standings = finding::standings(claim, &ruling.findings);
     let mut doubts = Vec::new();
@@ -31,7 +35,9 @@ pub(super) fn doubt(reading: &Reading, ruling: &Ruling, rival: impl Fn(&Sense) -
             Force::Implied => Doubt::OnlyImplied,
             _ if reading.may_be_confined => Doubt::Confined,
             Force::Firm => return None,
-            _ if reading.may_have_exceptions && !fails_as_a_rule(ruling, at, &standings) => Doubt::Exceptions,
+            _ if reading.may_have_exceptions && !fails_as_a_rule(ruling, at, &standings) => {
+                Doubt::Exceptions
+            }
             _ => return None,
         });
     }
@@ -43,8 +49,11 @@ pub(super) fn doubt(reading: &Reading, ruling: &Ruling, rival: impl Fn(&Sense) -
 fn fails_as_a_rule(ruling: &Ruling, gloss: usize, standings: &[Standing]) -> bool {
     let checks = ruling.meaning.claim.checks.iter().zip(&ruling.findings).zip(standings);
     let own: Vec<_> = checks.filter(|it| it.0.0.gloss == Some(gloss)).collect();
-    let denies = |kind: &CheckKind| matches!(kind, CheckKind::Property(it) if it.mode == Mode::Never);
+    let denies =
+        |kind: &CheckKind| matches!(kind, CheckKind::Property(it) if it.mode == Mode::Never);
     own.iter().any(|((check, found), standing)| {
-        **standing == Standing::Fails && found.mostly_fails() && (!denies(&check.kind) || denies(&own[0].0.0.kind))
+        **standing == Standing::Fails
+            && found.mostly_fails()
+            && (!denies(&check.kind) || denies(&own[0].0.0.kind))
     })
 }

@@ -26,26 +26,37 @@ pub(crate) fn draft(papers: &Papers, name: &str) -> Result<Draft, Error> {
                 _ if reading.is_open() => remarks.push("TODO (not read)"),
                 _ if reading.is_optional => remarks.push("TODO (a variant)"),
                 _ if is_ambiguous => remarks.push("TODO (it can be read in two ways)"),
-                _ => material.statements.extend(reading.senses.iter().map(|it| it.statement.clone())),
+                _ => {
+                    material.statements.extend(reading.senses.iter().map(|it| it.statement.clone()))
+                }
             }
         }
         for meaning in account.quoting[at].iter().map(|&it| &written[it]) {
             let claim = &meaning.claim;
             remarks.extend((!claim.unread.is_empty()).then_some("TODO (not read)"));
-            remarks.extend((claim.readings.len() > 1).then_some("TODO (its first reading is drafted)"));
+            remarks.extend(
+                (claim.readings.len() > 1).then_some("TODO (its first reading is drafted)"),
+            );
             if claim.is_optional {
                 remarks.push("TODO (a variant)");
                 continue;
             }
             let is_first = |reading: Option<usize>| reading.is_none_or(|it| it == 0);
-            let glosses = claim.glosses.iter().zip(&meaning.statements).filter(|it| is_first(it.0.reading));
+            let glosses =
+                claim.glosses.iter().zip(&meaning.statements).filter(|it| is_first(it.0.reading));
             material.statements.extend(glosses.map(|it| it.1.clone()));
-            material.checks.extend(claim.checks.iter().filter(|it| it.gloss.is_none() && is_first(it.reading)));
+            material.checks.extend(
+                claim.checks.iter().filter(|it| it.gloss.is_none() && is_first(it.reading)),
+            );
         }
         material.remark = remarks.first().map(|it| it.to_string());
         materials.push(material);
     }
     let has_sources = materials.iter().any(|it| !it.statements.is_empty() || !it.checks.is_empty());
     let source = account.file.citation.as_ref().unwrap_or(&papers.description.name);
-    Ok(Draft { text: draft::draft(name, source, materials), has_sources, warnings: account.warnings(papers) })
+    Ok(Draft {
+        text: draft::draft(name, source, materials),
+        has_sources,
+        warnings: account.warnings(papers),
+    })
 }

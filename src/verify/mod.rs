@@ -108,7 +108,8 @@ pub(crate) struct Ruling {
 
 impl Ruling {
     fn new(meaning: Meaning, findings: Vec<Finding>) -> Ruling {
-        let standing = finding::of_claim(&meaning.claim, &finding::standings(&meaning.claim, &findings));
+        let standing =
+            finding::of_claim(&meaning.claim, &finding::standings(&meaning.claim, &findings));
         Ruling { meaning, findings, standing, setting: None }
     }
 
@@ -126,11 +127,28 @@ impl Ruling {
         }
     }
 
+    /// What the ruleset obeys of it: the whole claim, or else those of its traits that hold.
+    fn upheld(&self) -> Option<(Claim, Vec<Finding>)> {
+        let claim = Some(&self.meaning.claim).filter(|it| !it.is_optional)?;
+        if matches!(self.verdict(), Verdict::Holds | Verdict::Untested) {
+            return Some((claim.clone(), self.findings.clone()));
+        }
+        let holds: Vec<_> = self.statements().map(|it| it.1 == Standing::Holds).collect();
+        let checks = claim.checks.iter().cloned().zip(self.findings.iter().cloned());
+        let (checks, findings): (Vec<_>, _) = checks
+            .filter(|it| it.0.reading.is_none() && it.0.gloss.is_some_and(|it| holds[it]))
+            .unzip();
+        (!checks.is_empty()).then(|| (Claim { checks, ..Claim::default() }, findings))
+    }
+
     /// Each gloss, and how it stands.
     pub(crate) fn statements(&self) -> impl Iterator<Item = (&Statement, Standing)> {
         let Meaning { claim, statements } = &self.meaning;
         let standings = finding::standings(claim, &self.findings);
-        statements.iter().enumerate().map(move |(at, it)| (it, finding::of_gloss(claim, at, &standings)))
+        statements
+            .iter()
+            .enumerate()
+            .map(move |(at, it)| (it, finding::of_gloss(claim, at, &standings)))
     }
 }
 
@@ -168,7 +186,12 @@ fn readers_meaning(sentence: &Sentence, reading: &Reading, traits_file: usize) -
     Meaning { claim, statements }
 }
 
-pub(crate) fn report(rules: &Ruleset, papers: &Papers, seed: u64, with_questions: bool) -> Result<Report, Error> {
+pub(crate) fn report(
+    rules: &Ruleset,
+    papers: &Papers,
+    seed: u64,
+    with_questions: bool,
+) -> Result<Report, Error> {
     let (hash, mut rules) = (hash(&rules.draft.sources), rules.clone());
     let traits_file = rules.annex(Source::new("the traits", ""));
     let claims_file = papers.claims.map_or(traits_file, |it| rules.annex(it.clone()));
@@ -177,13 +200,15 @@ pub(crate) fn report(rules: &Ruleset, papers: &Papers, seed: u64, with_questions
 
     let meanings = |at: usize| {
         let (sentence, reading) = &account.prose.sentences[at];
-        let read = (!account.is_spoken_for[at]).then(|| readers_meaning(sentence, reading, traits_file));
+        let read =
+            (!account.is_spoken_for[at]).then(|| readers_meaning(sentence, reading, traits_file));
         let quoting = account.quoting[at].iter().map(|&it| written[it].clone());
         read.into_iter().chain(quoting.filter(|it| !it.claim.is_open())).collect::<Vec<_>>()
     };
     let meanings: Vec<_> = (0..account.prose.sentences.len()).map(meanings).collect();
     let cases = Cases::gather(&rules, seed, PLAYOUT_WORK);
-    let mut judge = Judge::new(&rules, &meanings.iter().flatten().map(|it| &it.claim).collect::<Vec<_>>());
+    let mut judge =
+        Judge::new(&rules, &meanings.iter().flatten().map(|it| &it.claim).collect::<Vec<_>>());
     if !judge.errors.is_empty() {
         return Err(Error(judge.errors.into_iter().flat_map(|it| it.0).collect()));
     }
@@ -199,7 +224,8 @@ pub(crate) fn report(rules: &Ruleset, papers: &Papers, seed: u64, with_questions
     let mut sentences: Vec<_> = meanings.into_iter().enumerate().map(judged).collect();
     let offered = options::find(&rules, &mut sentences, seed);
     for sentence in &mut sentences {
-        sentence.verdict = sentence.rulings.iter().map(Ruling::verdict).max().unwrap_or(Verdict::Unread);
+        sentence.verdict =
+            sentence.rulings.iter().map(Ruling::verdict).max().unwrap_or(Verdict::Unread);
         if sentence.verdict != Verdict::Unread {
             sentence.suggestions.clear();
         }
@@ -208,9 +234,8 @@ pub(crate) fn report(rules: &Ruleset, papers: &Papers, seed: u64, with_questions
     let openings = with_questions.then(|| {
         let rulings = sentences.iter().enumerate();
         let rulings = rulings.flat_map(|(at, it)| it.rulings.iter().map(move |it| (at, it)));
-        let is_upheld = |it: &Ruling| matches!(it.verdict(), Verdict::Holds | Verdict::Untested) && !it.meaning.claim.is_optional;
-        let upheld = rulings.filter(|it| is_upheld(it.1));
-        let upheld: Vec<_> = upheld.map(|(at, it)| (at, &it.meaning.claim, &it.findings[..])).collect();
+        let upheld: Vec<_> = rulings.filter_map(|(at, it)| Some((at, it.upheld()?))).collect();
+        let upheld: Vec<_> = upheld.iter().map(|(at, it)| (*at, &it.0, &it.1[..])).collect();
         questions::ask(&rules, &cases, &upheld, &offered, seed)
     });
     let warnings = account.warnings(papers);
@@ -223,9 +248,16 @@ pub(crate) fn report(rules: &Ruleset, papers: &Papers, seed: u64, with_questions
 struct Alternatives(Vec<(Statement, Standing)>);
 
 impl Alternatives {
-    fn try_all(rules: &Ruleset, account: &Account, cases: &Cases, traits_file: usize) -> Alternatives {
+    fn try_all(
+        rules: &Ruleset,
+        account: &Account,
+        cases: &Cases,
+        traits_file: usize,
+    ) -> Alternatives {
         let open = account.prose.sentences.iter().zip(&account.is_spoken_for).filter(|it| !it.1);
-        let all = open.flat_map(|((_, it), _)| it.suggestions.iter().chain(it.senses.iter().flat_map(|it| &it.rival)));
+        let all = open.flat_map(|((_, it), _)| {
+            it.suggestions.iter().chain(it.senses.iter().flat_map(|it| &it.rival))
+        });
         let (mut statements, mut claims) = (Vec::new(), Vec::new());
         for statement in all.filter(|it| it.is_filled()) {
             if statements.contains(statement) {
@@ -239,7 +271,8 @@ impl Alternatives {
             }
         }
         let standings = Judge::standings(rules, &claims.iter().collect::<Vec<_>>(), cases);
-        let worst = standings.into_iter().map(|it| it.into_iter().max().unwrap_or(Standing::Untested));
+        let worst =
+            standings.into_iter().map(|it| it.into_iter().max().unwrap_or(Standing::Untested));
         Alternatives(statements.into_iter().zip(worst).collect())
     }
 
@@ -258,7 +291,10 @@ impl Alternatives {
                 suggestions.extend(read.statements().map(|it| (it.0.clone(), Some(it.1.into()))));
                 suggestions.extend(reading.senses.iter().flat_map(|it| &it.rival).map(tried));
                 let open = Reading { senses: Vec::new(), ..reading.clone() };
-                *read = Ruling::new(readers_meaning(&account.prose.sentences[at].0, &open, 0), Vec::new());
+                *read = Ruling::new(
+                    readers_meaning(&account.prose.sentences[at].0, &open, 0),
+                    Vec::new(),
+                );
             } else if !reading.senses.is_empty() {
                 respelt.clone_from(&reading.respelt);
             }
@@ -267,7 +303,17 @@ impl Alternatives {
         if suggestions.is_empty() && rulings.iter().any(|it| it.verdict() == Verdict::Unread) {
             suggestions.extend(search::suggestions(text, &account.file.names).iter().map(tried));
         }
+        suggestions
+            .retain(|it| rulings.iter().all(|ruling| !ruling.meaning.statements.contains(&it.0)));
         suggestions.truncate(SUGGESTIONS.max(reading.senses.len()));
-        Judged { text: text.clone(), line: *line, verdict: Verdict::Unread, rulings, suggestions, doubt, respelt }
+        Judged {
+            text: text.clone(),
+            line: *line,
+            verdict: Verdict::Unread,
+            rulings,
+            suggestions,
+            doubt,
+            respelt,
+        }
     }
 }

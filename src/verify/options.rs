@@ -17,11 +17,13 @@ pub(super) fn find(rules: &Ruleset, sentences: &mut [Judged], seed: u64) -> Vec<
         let claim = &it.meaning.claim;
         claim.is_optional && !claim.checks.is_empty() && it.standing != Standing::Holds
     };
-    let mut waiting: Vec<_> = sentences.iter_mut().flat_map(|it| &mut it.rulings).filter(|it| is_waiting(it)).collect();
+    let mut waiting: Vec<_> =
+        sentences.iter_mut().flat_map(|it| &mut it.rulings).filter(|it| is_waiting(it)).collect();
     let claims = waiting.iter().map(|it| &it.meaning.claim);
     let texts = claims.flat_map(|it| it.glosses.iter().map(|it| &it.sentence).chain([&it.quote]));
     let words = texts.flat_map(|it| it.text.split(|c: char| !c.is_alphanumeric()));
-    let mut hinted: Vec<_> = words.filter_map(|it| Some(number(&it.to_lowercase())? as i32)).collect();
+    let mut hinted: Vec<_> =
+        words.filter_map(|it| Some(number(&it.to_lowercase())? as i32)).collect();
     hinted.sort_unstable();
     hinted.dedup();
     let settings = rules.options.iter().flat_map(|option| {

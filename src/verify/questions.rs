@@ -192,7 +192,8 @@ impl Inquiry<'_> {
         judge.hear(&tried, self.work, |trial, _| trial.property.mode != Mode::Sometimes);
         let specimens = self.upheld.iter().flat_map(|it| it.1.checks.iter().zip(it.2));
         let specimens = specimens.filter(|it| is_occasional(&it.0.kind));
-        let specimens: Vec<_> = specimens.flat_map(|it| it.1.specimens.iter().map(|it| it.0)).collect();
+        let specimens: Vec<_> =
+            specimens.flat_map(|it| it.1.specimens.iter().map(|it| it.0)).collect();
         judge.hear(&specimens, self.work, |trial, _| trial.property.mode == Mode::Sometimes);
         if let Some(sentence) = self.objection(&judge) {
             return Fate::Noticed(sentence);

@@ -132,13 +132,9 @@ fn links_lead_somewhere() {
     }
 }
 
-/// `INSTA_UPDATE=always` writes the table anew.
 #[test]
 fn the_catalogues_page_lists_the_rulesets_as_they_are() {
-    const PAGE: &str = "docs/catalogue.md";
-    const MARK: &str = "<!-- The rest is generated from rulesets/ by tests/suite/docs.rs. -->\n";
-    let page = read(PAGE);
-    let mut wanted = format!("{}{MARK}", page.split(MARK).next().unwrap());
+    let mut wanted = String::new();
     let games = sow(&["list", "--json"]).json();
     let games = games.as_array().unwrap();
     let counted = |is_such: &dyn Fn(&Value) -> bool| games.iter().filter(|it| is_such(it)).count();
@@ -175,10 +171,54 @@ fn the_catalogues_page_lists_the_rulesets_as_they_are() {
             );
         }
     }
-    if std::env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always") {
-        std::fs::write(PAGE, &wanted).unwrap();
+    assert_generated("docs/catalogue.md", "rulesets/", &wanted);
+}
+
+#[test]
+fn the_page_of_traits_lists_them_as_they_are() {
+    let (mut wanted, mut topic, mut blanks) = (String::new(), "", BTreeSet::new());
+    let traits = sow(&["traits", "--json"]).json();
+    let text = |it: &Value| it.as_str().unwrap_or_default().replace('|', "·");
+    for entry in traits.as_array().unwrap() {
+        if entry["topic"] != topic {
+            topic = entry["topic"].as_str().unwrap();
+            wanted += &format!("\n### {}{}\n\n", topic[..1].to_uppercase(), &topic[1..]);
+        }
+        let note = entry["note"].as_str().map(|it| format!(" *{it}*")).unwrap_or_default();
+        wanted += &format!("- {}{note}\n", text(&entry["says"]));
+        let name = |it: &Value| text(&it["name"]).trim_end_matches('2').to_string();
+        blanks.extend(
+            entry["blanks"].as_array().unwrap().iter().map(|it| (name(it), text(&it["takes"]))),
+        );
     }
-    assert!(read(PAGE) == wanted, "{PAGE} is out of date; run the tests with INSTA_UPDATE=always");
+    wanted += "\n## Blanks\n\n| blank | takes |\n|---|---|\n";
+    wanted.extend(blanks.iter().map(|(name, takes)| format!("| {{{name}}} | {takes} |\n")));
+    wanted += "\n## Qualifiers\n\nAny trait about play may be narrowed by one or more of these. A lay-out counts as moves, and as a turn.\n\n";
+    let listing = sow(&["traits"]).out;
+    wanted.extend(
+        listing.lines().filter(|it| it.contains('…')).map(|it| format!("- {}\n", it.trim())),
+    );
+    assert_generated("docs/traits.md", "grammar/traits/", &wanted);
+}
+
+/// `INSTA_UPDATE=always` writes the page anew.
+fn assert_generated(page: &str, source: &str, rest: &str) {
+    let mark = format!("<!-- The rest is generated from {source} by tests/suite/docs.rs. -->\n");
+    let wanted = format!("{}{mark}{rest}", read(page).split(&mark).next().unwrap());
+    if std::env::var_os("INSTA_UPDATE").is_some_and(|it| it == "always") {
+        std::fs::write(page, &wanted).unwrap();
+    }
+    assert!(read(page) == wanted, "{page} is out of date; run the tests with INSTA_UPDATE=always");
+}
+
+#[test]
+fn the_claims_page_names_every_keyword() {
+    let manual = read("docs/claims.md") + &read("docs/verifying.md");
+    for word in
+        read("grammar/claims.pest").split("^\"").skip(1).map(|it| it.split('"').next().unwrap())
+    {
+        assert!(manual.contains(word), "the manual lacks {word}");
+    }
 }
 
 #[test]

@@ -1,23 +1,29 @@
 //! Tests through the `sow` command and the public library.
 //!
-//! Those marked as ignored read outside data from a folder `shared` beside the checkout.
+//! Those marked as ignored read outside data from a folder `shared` beside the checkout, or are
+//! slow and have names that start with `slow_`.
 
+mod accounts;
 mod catalogue;
 mod commands;
 mod conformance;
 mod docs;
+mod drafting;
 mod errors;
 mod fuzz;
 mod games;
+mod glossing;
 mod identify;
 mod known_values;
 mod language;
 mod limits;
+mod model;
 mod newcomers;
 mod notations;
 mod pages;
 mod pitfalls;
 mod playing;
+mod profiles;
 mod saved_files;
 mod serving;
 mod simulating;
@@ -25,4 +31,5 @@ mod slips;
 mod solving;
 mod support;
 mod verifying;
+mod verifying_traps;
 mod writing;

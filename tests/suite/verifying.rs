@@ -1,4 +1,4 @@
-//! `verify`, `claims`, `draft` and `diff`.
+//! `verify` and `diff`.
 
 use serde_json::Value;
 use sowlang::{Ruleset, Verdict, verify};
@@ -158,10 +158,47 @@ fn what_is_not_wholly_understood_never_holds() {
         let verdict = verdict_of(&uril, prose, "");
         assert!(matches!(verdict, Verdict::Unread | Verdict::Contradicted), "{prose}: {verdict}");
     }
-    let prose = "2x6 board. Sowing is anticlockwise on feast days.";
-    let output = sow_reading(&["verify", "uril", "-", "--no-questions"], prose);
-    assert!(output.code == 0 && output.out.contains("Not understood: “on feast days”"));
-    assert_eq!(sow_reading(&["verify", "uril", "-", "--no-questions", "--strict"], prose).code, 1);
+}
+
+#[test]
+fn the_exit_code_says_whether_all_was_checked() {
+    let unread = "Sowing is anticlockwise on feast days.";
+    for (prose, code, strictly) in [
+        ("2x6 board.", 0, 0),
+        (&format!("2x6 board. {unread}"), 3, 1),
+        (unread, 3, 1),
+        ("2x6 board. Each player's store is on their right.", 3, 1),
+        ("2x6 board. As a variant, sowing is clockwise.", 3, 1),
+        ("2x6 board. As a variant, put three seeds in each pit.", 0, 0),
+        (&format!("{unread}\n\n2x7 board."), 1, 1),
+    ] {
+        let run = |more: &[&str]| {
+            sow_reading(
+                &[&["verify", "uril", "-", "--no-questions", "--json"], more].concat(),
+                prose,
+            )
+        };
+        assert_eq!((run(&[]).code, run(&["--strict"]).code), (code, strictly), "{prose}");
+        assert_eq!(run(&[]).json()["ok"], code == 0, "{prose}");
+    }
+    let json = sow_reading(&["verify", "uril", "-", "--no-questions", "--json"], unread).json();
+    let best = serde_json::json!({"id": "direction", "says": "Sowing is anticlockwise.", "verdict": "holds"});
+    assert_eq!(json["sentences"][0]["suggestions"][0], best);
+}
+
+#[test]
+fn a_text_in_another_language_is_said_to_be() {
+    for (prose, is_english) in [
+        ("Chaque trou contient quatre graines au départ.", false),
+        ("2x6 board. He sows as he likes.", true),
+    ] {
+        let output = sow_reading(&["verify", "uril", "-", "--no-questions"], prose);
+        assert_eq!(
+            (output.code, output.out.contains("not seem to be in English")),
+            (3, !is_english),
+            "{prose}"
+        );
+    }
 }
 
 #[test]
@@ -172,25 +209,6 @@ fn two_spellings_of_a_game_get_one_verdict() {
     let prose = "Sowing is anticlockwise. If the last seed lands in a hole, making four, they are captured.";
     let verdicts = verify(&rules(backwards), prose).unwrap();
     assert!(verdicts.sentences().iter().all(|it| it.verdict() == Verdict::Holds), "{verdicts:?}");
-}
-
-#[test]
-fn a_sentence_with_two_readings_says_which_the_ruleset_follows() {
-    let prose =
-        "If the last seed lands in an opponent's hole containing two or three, they are captured.";
-    let output = sow_reading(&["verify", "uril", "-", "--no-questions"], prose);
-    assert!(output.out.contains("before the seed falls”, which the ruleset does not follow"));
-    assert!(output.out.contains("after the seed falls”, which the ruleset follows"));
-}
-
-#[test]
-fn a_sentence_about_the_opening_is_tried_only_there() {
-    let game = "game \"Opening\"\nboard 2 x 6\nstart 4 per pit\nsow anticlockwise\nuse stuck_loses\n\
-                rule first: before moving if move number is 1\n  require origin is F";
-    for (end, verdict) in [("rightmost", Verdict::Holds), ("leftmost", Verdict::Contradicted)] {
-        let prose = format!("The first move must be from the {end} hole.");
-        assert_eq!(verdict_of(&rules(game), &prose, ""), verdict);
-    }
 }
 
 #[test]
@@ -222,7 +240,7 @@ fn a_heading_governs_its_subheadings_and_ends_at_the_next() {
     );
     let rulesets =
         format!("[Ruleset: Uril] 2x6 board.\n[Ruleset: Other] 2x4 board.\n## Sowing\n{wrong}");
-    assert_eq!(verdicts(&rulesets, &[]), ["holds", "optional", heading, "optional"]);
+    assert_eq!(verdicts(&rulesets, &[]), ["holds", "untested", heading, "untested"]);
     for (variants, next) in
         [("## Variations\n### Direction", "## End of the game"), ("Variations", "End of the game")]
     {
@@ -231,7 +249,7 @@ fn a_heading_governs_its_subheadings_and_ends_at_the_next() {
         );
         let mut found = verdicts(&prose, &[]);
         found.retain(|it| it != heading && it != "unread");
-        assert_eq!(found, ["holds", "optional", "contradicted"], "{next}");
+        assert_eq!(found, ["holds", "untested", "contradicted"], "{next}");
     }
 }
 
@@ -241,29 +259,12 @@ fn marks_of_print_and_of_the_web_are_no_part_of_a_sentence() {
         "Each pit holds four seeds.[1][23] Sowing is counter–clockwise.[4]",
         "Each pit holds four seeds.² Sowing is anti\u{ad}clockwise.",
         "a. Each [pit](https://example.org/pit) holds four seeds.\nb. Sowing is anticlockwise.",
+        "<html><body><p>Each pit holds <b>four</b> seeds.<p>Sowing is&nbsp;anticlockwise.</body></html>",
+        "* Each pit holds **four** seeds.\n* Sowing is _anticlockwise_.",
         "The board has two rows\n\nof six holes.\n\nThe ﬁrst player to cap-\nture 25 seeds wins.",
     ] {
         assert_eq!(verdicts(prose, &[]), ["holds", "holds"], "{prose}");
     }
-}
-
-#[test]
-fn a_draft_owns_up_to_what_it_left_out_or_guessed() {
-    let prose = "It is played under trees. If the last seed makes two or three in an opponent's pit, \
-                 they are captured. So are the twos and threes just before it.";
-    let guess = "TODO (assumed): a capture of all";
-    let plain = sow_reading(&["draft", "-"], prose).out;
-    assert!(plain.contains("# Taken as background: It is played") && !plain.contains(guess));
-    let unread = format!("{prose} A grand slam is frowned upon.");
-    assert!(sow_reading(&["draft", "-"], &unread).out.contains(guess));
-    let read = format!("{prose} A grand slam captures nothing.");
-    assert!(!sow_reading(&["draft", "-"], &read).out.contains(guess));
-
-    let broken = "TODO (the draft contradicts it)";
-    let given =
-        sow_reading(&["draft", "-"], "If the last seed makes four, the opponent captures them.");
-    assert!(given.out.contains("opponent captures last") && !given.out.contains(broken));
-    assert!(sow_reading(&["draft", "-"], "Each player owns two rows.").out.contains(broken));
 }
 
 #[test]
@@ -293,19 +294,25 @@ fn written_claims_overrule_the_reader_and_are_judged_alike() {
 }
 
 #[test]
-fn the_guides_claims_hold() {
-    let guide = read("docs/verifying.md");
-    let claims = guide.split("```claims").nth(1).unwrap().split("```").next().unwrap();
-    let output = with_claims("uril", URIL, claims, &["--strict"]);
-    assert!(output.code == 0 && output.out.contains("A person takes it"), "{}", output.all());
-}
-
-#[test]
 fn faulty_claims_are_errors_with_a_place() {
     for (claims, message) in [
-        ("claim \"each pit holds five seeds\"\n  background", "does not say"),
-        ("claim \"5 seeds wins\"\n  background", "does not say"),
-        ("claim \"four seeds\"", "says nothing"),
+        (
+            "claim \"four seeds\"\n  means \"Each hole starts with 4 seeds.\"",
+            "near it: Each pit starts with 4 seeds.",
+        ),
+        (
+            "claim \"four seeds\"\n  means \"Each pit starts with {counts} seeds.\"",
+            "{counts} is not filled",
+        ),
+        (
+            "claim \"four seeds\"\n  means \"In later rounds, the board has 2 rows.\"",
+            "cannot go with “In later rounds”",
+        ),
+        (
+            "claim \"four seeds\"\n  background\n  means \"The board has 2 rows.\"",
+            "can have no checks",
+        ),
+        ("names \"1 2\" for \"A B C\"", "2 names for 3 pits"),
         ("claim \"four seeds\"\n  on landing", "nothing is expected"),
         ("claim \"four seeds\"\n  at start\n    expect relay", "cannot be seen"),
         ("claim \"four seeds\"\n  at start\n    expect lats holds 2", "`lats` has no meaning"),
@@ -339,23 +346,6 @@ fn open_questions_are_found_and_a_settled_assumption_is_reported() {
     assert_eq!(strings(&json, "settled", "about"), ["rule `tie`"]);
 }
 
-fn assert_drafts_play(accounts: [&str; 2]) {
-    for (game, account) in ["uril", "kalah"].into_iter().zip(accounts) {
-        let draft = sow(&["draft", account]);
-        let output = sow_reading(&["diff", game, "-"], &draft.out);
-        assert!(draft.code == 0 && output.code == 0, "{}\n{}", draft.all(), output.all());
-        assert!(output.out.contains("Every game of up to") && !output.out.contains("equivalent"));
-    }
-}
-
-#[test]
-fn drafts_play_their_games_and_list_what_was_not_read() {
-    assert_drafts_play([URIL, KALAH]);
-    let draft = sow_reading(&["draft", "-"], "2x5 board. The elder sows backwards.");
-    assert!(draft.out.contains("# TODO (not read): The elder sows backwards."), "{}", draft.all());
-    assert!(draft.out.contains("board 2 x 5"));
-}
-
 #[test]
 fn diff_finds_a_game_and_says_whether_it_is_shortest() {
     let diff = |more: &[&str]| sow(&[&["diff", "--json"], more].concat());
@@ -378,60 +368,6 @@ fn diff_finds_a_game_and_says_whether_it_is_shortest() {
         shown("grand_slam=move_again")["position"],
         shown("grand_slam=captures_nothing")["position"]
     );
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn the_two_saved_accounts_are_read_whole() {
-    let accounts = ["../shared/descriptions/uril.txt", "../shared/descriptions/kalah.txt"];
-    for (game, other, account) in [("uril", "kalah", accounts[0]), ("kalah", "uril", accounts[1])] {
-        let output = sow(&["verify", game, account, "--strict"]);
-        assert_eq!(output.code, 0, "{}", output.all());
-        assert_eq!(sow(&["verify", other, account, "--no-questions"]).code, 1);
-    }
-    assert_drafts_play(accounts);
-}
-
-/// The games whose descriptions contradict them, for the reasons that their files note.
-const NOTED: [&str; 5] = ["Bay Khom", "Gabata (Wuqro)", "Iyogh", "Makonn", "Selus"];
-
-#[test]
-#[ignore = "needs ../shared"]
-fn the_catalogue_obeys_the_descriptions_that_it_cites() {
-    let games = sow(&["list", "--json"]).json();
-    let (mut paired, mut contradicted) = (0, Vec::new());
-    for line in read("../shared/descriptions/corpus.jsonl").lines() {
-        let entry: Value = serde_json::from_str(line).unwrap();
-        let [name, source, prose] =
-            ["name", "source", "rules"].map(|it| entry[it].as_str().unwrap_or_default());
-        let cites = |game: &&Value| {
-            let author = game["source"].as_str().unwrap().split([' ', ',']).next().unwrap();
-            source.contains(author) && !author.is_empty() && author != "The"
-        };
-        let Ok(rules) = Ruleset::load(if name.starts_with("Bao Kiswahili") { "bao" } else { name })
-        else {
-            continue;
-        };
-        let is_it = |game: &&Value| {
-            Ruleset::load(game["name"].as_str().unwrap()).unwrap().name() == rules.name()
-        };
-        let is_named = rules.name() == name || name.starts_with("Bao Kiswahili");
-        if !is_named || !games.as_array().unwrap().iter().filter(cites).any(|it| is_it(&it)) {
-            continue;
-        }
-        paired += 1;
-        if verify(&rules, prose)
-            .unwrap()
-            .sentences()
-            .iter()
-            .any(|it| it.verdict() == Verdict::Contradicted)
-        {
-            contradicted.push(name.to_string());
-        }
-    }
-    contradicted.sort();
-    assert_eq!(contradicted, NOTED);
-    assert!(paired > 100, "{paired}");
 }
 
 /// The verdict on a claim that a person wrote, under a small game with these lines.
@@ -465,24 +401,43 @@ fn a_claim_knows_the_direction_and_the_laps_start_as_rules_do() {
 }
 
 #[test]
-fn a_sentence_in_another_language_is_unread_and_not_background() {
-    let uril = Ruleset::load("uril").unwrap();
-    for prose in [
-        "Игрок берёт все зёрна из одной лунки.",
-        "Le joueur prend toutes les graines du trou choisi.",
-    ] {
-        assert_eq!(verdict_of(&uril, prose, " "), Verdict::Unread, "{prose}");
+fn claims_of_the_released_version_mean_what_they_did() {
+    for line in read("tests/released/claims/verdicts.txt").lines() {
+        let words: Vec<_> = line.split(' ').collect();
+        let account = format!("tests/released/claims/{}.txt", words[1]);
+        let json = sow(&["verify", words[0], &account, "--no-questions", "--json"]).json();
+        assert_eq!(strings(&json, "sentences", "verdict"), words[2..], "{line}");
     }
-    assert_eq!(
-        verdict_of(&uril, "It is a very old pastime of the islands.", " "),
-        Verdict::Background
-    );
 }
 
 #[test]
-fn a_draft_keeps_the_rows_that_it_read_and_applies_its_rules_from_the_first_turn() {
-    let prose = "The board has four rows. Play begins with a stylized move. If the last seed lands in an occupied hole, its seeds are picked up and sowing continues.";
-    let draft = sow_reading(&["draft", "-"], prose).out;
-    assert!(draft.contains("board 4 x 6") && draft.contains("relay from last"), "{draft}");
-    assert!(!draft.contains("turn number"), "{draft}");
+fn several_accounts_stand_side_by_side() {
+    let folder = tempfile::tempdir().unwrap();
+    let [one, other, page] = ["one.txt", "other.txt", "both.html"].map(|it| folder.path().join(it));
+    std::fs::write(&one, "Four seeds in each pit. Sowing is anticlockwise.").unwrap();
+    std::fs::write(&other, "Cinq graines par trou.").unwrap();
+    let claims = "source \"<i>Carnet</i>\"\nclaim \"Cinq graines par trou.\"\n  means \"Each pit starts with 5 seeds.\"";
+    std::fs::write(other.with_extension("claims"), claims).unwrap();
+    let paths = [&one, &other, &page].map(|it| it.to_str().unwrap());
+    let output = sow(&[
+        "verify",
+        "uril",
+        paths[0],
+        paths[1],
+        "--no-questions",
+        "--json",
+        "--html",
+        paths[2],
+    ]);
+    let json = output.json();
+    assert_eq!(
+        (output.code, strings(&json, "traits", "id")),
+        (1, vec!["seeds_per_pit".into(), "direction".into()])
+    );
+    assert_eq!(
+        (&json["traits"][0]["differ"], &json["traits"][1]["differ"]),
+        (&true.into(), &false.into())
+    );
+    assert_eq!(json["traits"][0]["said"][1][0]["verdict"], "contradicted");
+    assert!(read(&page).contains("&lt;i&gt;Carnet") && read(&page).contains("they differ"));
 }

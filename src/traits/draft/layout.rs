@@ -76,13 +76,15 @@ pub(super) fn pieces(lines: Vec<(String, Why)>) -> Vec<Piece> {
     let idle = IDLE_WORDS.iter().chain(CLAIM_WORDS.iter().filter(|_| !has_claims));
     let mut pieces: Vec<Piece> = Vec::new();
     for (text, why) in lines.into_iter().filter(|it| it.0 != "players 2") {
-        let text = idle.clone().fold(text + "\n", |text, it| text.replace(it.0, it.1)).trim_end().into();
+        let text =
+            idle.clone().fold(text + "\n", |text, it| text.replace(it.0, it.1)).trim_end().into();
         let mut piece = Piece { text, why };
         if pieces.iter().any(|it| piece.is_settled_by(it)) {
             continue;
         }
         let (name, mut number) = (piece.name().to_string(), 1);
-        while piece.head() == "rule" && pieces.iter().any(|it| it.rule_name() == piece.rule_name()) {
+        while piece.head() == "rule" && pieces.iter().any(|it| it.rule_name() == piece.rule_name())
+        {
             number += 1;
             piece.text = piece.text.replacen(piece.name(), &format!("{name}_{number}"), 1);
         }
@@ -104,18 +106,27 @@ struct Writer<'a> {
 }
 
 /// The text, and for each of its lines the number of the piece that it comes from.
-pub(super) fn ruleset(name: &str, source: &str, pieces: &[Piece], materials: &[Material]) -> (String, Vec<Option<usize>>) {
+pub(super) fn ruleset(
+    name: &str,
+    source: &str,
+    pieces: &[Piece],
+    materials: &[Material],
+) -> (String, Vec<Option<usize>>) {
     let mut writer = Writer { pieces, materials, text: String::new(), owners: Vec::new() };
     writer.add(&format!("game {}\nsource {}\n", quote(name), quote(source)), None);
-    let remarks = materials.iter().filter_map(|it| Some(format!("{}: {}", it.remark.as_ref()?, it.sentence)));
-    let remarks: String = remarks.map(|it| textwrap::indent(&textwrap::fill(&it, COMMENT_WIDTH), "# ") + "\n").collect();
+    let remarks =
+        materials.iter().filter_map(|it| Some(format!("{}: {}", it.remark.as_ref()?, it.sentence)));
+    let remarks: String = remarks
+        .map(|it| textwrap::indent(&textwrap::fill(&it, COMMENT_WIDTH), "# ") + "\n")
+        .collect();
     if !remarks.is_empty() {
         writer.add(&remarks, None);
     }
     writer.declarations();
     let mut has_hauled = false;
     for (at, piece) in pieces.iter().enumerate() {
-        let is_used = || pieces.iter().any(|it| it.head() != "define" && it.text.contains(piece.name()));
+        let is_used =
+            || pieces.iter().any(|it| it.head() != "define" && it.text.contains(piece.name()));
         match piece.head() {
             // They are captured together, so that none hides the cause of another.
             "haul" if !std::mem::replace(&mut has_hauled, true) => {
@@ -168,7 +179,8 @@ impl<'a> Writer<'a> {
 
     fn declarations(&mut self) {
         let first = |head, usual| self.parts(head).first().copied().unwrap_or(usual);
-        let (rows, columns, way) = (first("rows", "2"), first("columns", "6"), first("way", "anticlockwise"));
+        let (rows, columns, way) =
+            (first("rows", "2"), first("columns", "6"), first("way", "anticlockwise"));
         let mut clauses = self.parts("sowing");
         if clauses.contains(&"into both stores") {
             clauses.retain(|it| *it != "into own store");
@@ -179,13 +191,20 @@ impl<'a> Writer<'a> {
             true => "on the right",
             false => "",
         };
-        let stores = Some(first("stores", usual)).filter(|it| !it.is_empty()).map(|it| format!(", store {it}"));
-        self.statement(&format!("board {rows} x {columns}{}", stores.unwrap_or_default()), &["rows", "columns", "stores"]);
+        let stores = Some(first("stores", usual))
+            .filter(|it| !it.is_empty())
+            .map(|it| format!(", store {it}"));
+        self.statement(
+            &format!("board {rows} x {columns}{}", stores.unwrap_or_default()),
+            &["rows", "columns", "stores"],
+        );
         self.statement(&format!("start {}", self.parts("start").join(",\n  ")), &["start"]);
-        let (skips, others): (Vec<_>, Vec<_>) = clauses.into_iter().partition(|it| it.starts_with("skip "));
+        let (skips, others): (Vec<_>, Vec<_>) =
+            clauses.into_iter().partition(|it| it.starts_with("skip "));
         let skips: Vec<_> = skips.iter().map(|it| &it["skip ".len()..]).collect();
         let skip = (!skips.is_empty()).then(|| format!("skip {}", skips.join(" and ")));
-        let clauses: String = others.into_iter().chain(skip.as_deref()).map(|it| format!(", {it}")).collect();
+        let clauses: String =
+            others.into_iter().chain(skip.as_deref()).map(|it| format!(", {it}")).collect();
         self.statement(&format!("sow {way}{clauses}"), &["way", "sowing"]);
     }
 }

@@ -31,7 +31,8 @@ pub(crate) struct Material<'a> {
 /// The spans of written checks must bear the number 0, which the draft's own text has.
 pub(crate) fn draft(name: &str, source: &str, mut materials: Vec<Material>) -> String {
     let mut pieces = gather(&mut materials);
-    let write = |pieces: &[Piece], materials: &[Material]| layout::ruleset(name, source, pieces, materials);
+    let write =
+        |pieces: &[Piece], materials: &[Material]| layout::ruleset(name, source, pieces, materials);
     // Each pass takes out a piece that has no meaning on this board.
     let mut rules = loop {
         let (text, owners) = write(&pieces, &materials);
@@ -40,7 +41,8 @@ pub(crate) fn draft(name: &str, source: &str, mut materials: Vec<Material>) -> S
             Err(error) => error,
         };
         let problem = &error.problems()[0];
-        let culprit = problem.location().filter(|it| it.0 == "ruleset").and_then(|it| owners[it.1 - 1]);
+        let culprit =
+            problem.location().filter(|it| it.0 == "ruleset").and_then(|it| owners[it.1 - 1]);
         let Some(piece) = culprit.map(|it| pieces.remove(it)) else { return text };
         if let Why::Said(at) = piece.why {
             materials[at].remark = Some(format!("TODO (not drafted, as {problem})"));
@@ -48,7 +50,14 @@ pub(crate) fn draft(name: &str, source: &str, mut materials: Vec<Material>) -> S
     };
     let cases = Cases::gather(&rules, 1, PLAYOUT_WORK);
     let fired = coverage::fired(&rules, &cases);
-    let idle: Vec<_> = rules.program.rules.iter().zip(fired).filter(|it| !it.1).map(|it| it.0.name.clone()).collect();
+    let idle: Vec<_> = rules
+        .program
+        .rules
+        .iter()
+        .zip(fired)
+        .filter(|it| !it.1)
+        .map(|it| it.0.name.clone())
+        .collect();
     pieces.retain(|piece| piece.rule_name().is_none_or(|name| !idle.iter().any(|it| it == name)));
 
     // The draft is held against its own account, so that what it lacks is marked.
@@ -77,7 +86,9 @@ fn gather(materials: &mut [Material]) -> Vec<Piece> {
     let others: Vec<_> = statements.iter().collect();
     let mut ranked = Vec::new();
     for (at, material) in materials.iter_mut().enumerate() {
-        let mut add = |lines: Vec<String>, rank| ranked.extend(lines.into_iter().map(|it| (rank, it, Why::Said(at))));
+        let mut add = |lines: Vec<String>, rank| {
+            ranked.extend(lines.into_iter().map(|it| (rank, it, Why::Said(at))))
+        };
         for statement in &material.statements {
             match written(statement, &others) {
                 Ok(lines) => add(lines, statement.of.rank()),
@@ -85,7 +96,9 @@ fn gather(materials: &mut [Material]) -> Vec<Piece> {
                 Err(None) => {}
             }
         }
-        for (lines, place) in material.checks.iter().filter_map(|it| written_claims::lines(&it.kind)) {
+        for (lines, place) in
+            material.checks.iter().filter_map(|it| written_claims::lines(&it.kind))
+        {
             add(lines, VOCABULARY.find(place).map_or(0, |it| it.rank()));
         }
     }
@@ -101,7 +114,8 @@ fn gather(materials: &mut [Material]) -> Vec<Piece> {
     for assumption in &VOCABULARY.assumptions {
         if !statements.iter().any(|it| assumption.list("unless").contains(&it.of.id)) {
             let why = Why::Assumed(assumption.after("assumption").unwrap_or_default());
-            let written = Statement::blank(&VOCABULARY.traits[0]).lines(assumption.block("written"), &[]);
+            let written =
+                Statement::blank(&VOCABULARY.traits[0]).lines(assumption.block("written"), &[]);
             lines.extend(written.into_iter().flatten().map(|it| (it, why)));
         }
     }
@@ -111,8 +125,17 @@ fn gather(materials: &mut [Material]) -> Vec<Piece> {
 /// A statement's lines, each under its qualifiers. The error is why it cannot be written, or `None`
 /// if it only adds to a trait that is not stated, and may be so without that.
 fn written(statement: &Statement, others: &[&Statement]) -> Result<Vec<String>, Option<String>> {
-    let lines = statement.lines(statement.of.entry.block("written"), others).map_err(|_| None)?;
-    let conditions: Vec<_> = statement.qualifiers.iter().map(|it| it.written).collect();
+    let block = statement.of.entry.block("written");
+    let lines = statement.lines(block, others).map_err(|_| None)?;
+    // Lines that cannot be written without another trait do its work too, and so keep its conditions.
+    let is_base = |base: &&Statement| {
+        let rest: Vec<_> = others.iter().copied().filter(|it| it.of.id != base.of.id).collect();
+        !base.qualifiers.is_empty() && statement.lines(block, &rest).is_err()
+    };
+    let qualifiers =
+        others.iter().copied().filter(is_base).chain([statement]).flat_map(|it| &it.qualifiers);
+    let mut conditions: Vec<_> = qualifiers.map(|it| it.written).collect();
+    conditions.dedup();
     let lines: Option<_> = lines.into_iter().map(|it| narrowed(it, &conditions)).collect();
     lines.ok_or(Some("a declaration cannot have its condition".into()))
 }

@@ -42,7 +42,9 @@ fn of_property(property: &Property) -> Option<(String, &'static str)> {
     let declared = |line: String| guards.is_empty().then_some((line, "players"));
     let rule = |head: &str, action: String, place| match property.each_player {
         true => Some((format!("rule {head}\n  for each player, if {guard}, {action}"), place)),
-        false => Some((format!("rule {head} if {guard}\n  {action}").replace(" if true\n", "\n"), place)),
+        false => {
+            Some((format!("rule {head} if {guard}\n  {action}").replace(" if true\n", "\n"), place))
+        }
     };
     let insist = if property.if_possible { "prefer" } else { "require" };
     let not = if *mode == Mode::Never { "not " } else { "" };
@@ -54,44 +56,70 @@ fn of_property(property: &Property) -> Option<(String, &'static str)> {
         }
         (_, Mode::Expect, Verb::Clockwise) => declared("way clockwise".into()),
         (_, Mode::Expect, Verb::Anticlockwise) => declared("way anticlockwise".into()),
-        (_, Mode::Expect, Verb::SowInto) if object == "own store" => declared("sowing into own store".into()),
-        (_, Mode::Never, Verb::SowInto) if !object.ends_with("store") => declared(format!("sowing skip {object}")),
-        (Occasion::Moving, _, Verb::IsTrue) => rule("choice: before moving", format!("{insist} {not}({object})"), "feeding"),
+        (_, Mode::Expect, Verb::SowInto) if object == "own store" => {
+            declared("sowing into own store".into())
+        }
+        (_, Mode::Never, Verb::SowInto) if !object.ends_with("store") => {
+            declared(format!("sowing skip {object}"))
+        }
+        (Occasion::Moving, _, Verb::IsTrue) => {
+            rule("choice: before moving", format!("{insist} {not}({object})"), "feeding")
+        }
         (Occasion::Moving, _, Verb::Afterwards) => {
             rule("choice: before moving", format!("{insist} {not}afterwards ({object})"), "feeding")
         }
         (_, Mode::Never, _) => None,
         (_, _, Verb::Capture | Verb::Claim | Verb::BeginIn) if object.is_empty() => None,
         (Occasion::Lifting, _, Verb::BeginIn) if object == "origin" => {
-            let guard = guard.replace("lap number is 1", "true").replace("hand holds", "origin holds");
-            Some((format!("rule first_seed: on starting if {guard}\n  sow origin starting in origin"), "first_seed_back"))
+            let guard =
+                guard.replace("lap number is 1", "true").replace("hand holds", "origin holds");
+            Some((
+                format!("rule first_seed: on starting if {guard}\n  sow origin starting in origin"),
+                "first_seed_back",
+            ))
         }
-        (Occasion::Dropping, _, Verb::Capture) => {
-            rule("in_passing: on dropping", format!("{player} captures {object}"), "capture_in_passing")
-        }
+        (Occasion::Dropping, _, Verb::Capture) => rule(
+            "in_passing: on dropping",
+            format!("{player} captures {object}"),
+            "capture_in_passing",
+        ),
         (Occasion::Landing, _, Verb::Capture) if player == "mover" && !property.each_player => {
             Some((format!("haul (({object}) where {guard})"), "capture_for_owner"))
         }
         (Occasion::Landing, _, Verb::Capture) => {
             rule("harvest: on landing", format!("{player} captures {object}"), "capture_for_owner")
         }
-        (Occasion::Landing, _, Verb::Claim) => rule("claim_pit: on landing", format!("claim {object}"), "claim_count"),
+        (Occasion::Landing, _, Verb::Claim) => {
+            rule("claim_pit: on landing", format!("claim {object}"), "claim_count")
+        }
         (Occasion::Landing, _, Verb::MoveAgain) if guard.contains("last is in own store") => {
             rule("again: on landing in store", "move again".into(), "extra_turn")
         }
-        (Occasion::Landing, _, Verb::MoveAgain) => rule("again: on landing", "move again".into(), "capture_moves_again"),
+        (Occasion::Landing, _, Verb::MoveAgain) => {
+            rule("again: on landing", "move again".into(), "capture_moves_again")
+        }
         (Occasion::Landing, _, Verb::Relay) => {
             let from = if object.is_empty() { "last" } else { object };
             rule("sow_on: on landing", format!("relay from {from}"), "relay")
         }
-        (Occasion::BetweenMoves, _, Verb::Wins) => rule("result: between moves", format!("{player} wins"), "target"),
-        (Occasion::BetweenMoves, _, Verb::Draw) => rule("result: between moves", "draw".into(), "target"),
+        (Occasion::BetweenMoves, _, Verb::Wins) => {
+            rule("result: between moves", format!("{player} wins"), "target")
+        }
+        (Occasion::BetweenMoves, _, Verb::Draw) => {
+            rule("result: between moves", "draw".into(), "target")
+        }
         (Occasion::BetweenMoves, _, Verb::Capture) => {
             rule("the_rest: between moves", format!("{player} captures {object}"), "stuck_loses")
         }
-        (Occasion::BetweenMoves, _, Verb::PlayEnds | Verb::GameEnds) => rule("ending: between moves", "end game".into(), "end_empty_side"),
-        (Occasion::BetweenMoves, _, Verb::RoundEnds) => rule("ending: between moves", "end round".into(), "end_empty_side"),
-        (Occasion::BetweenMoves, _, Verb::Pass) => rule("no_move: when stuck", "pass".into(), "passing"),
+        (Occasion::BetweenMoves, _, Verb::PlayEnds | Verb::GameEnds) => {
+            rule("ending: between moves", "end game".into(), "end_empty_side")
+        }
+        (Occasion::BetweenMoves, _, Verb::RoundEnds) => {
+            rule("ending: between moves", "end round".into(), "end_empty_side")
+        }
+        (Occasion::BetweenMoves, _, Verb::Pass) => {
+            rule("no_move: when stuck", "pass".into(), "passing")
+        }
         _ => None,
     }
 }
