@@ -40,8 +40,8 @@ pub(super) struct Scene<'a> {
     pub(super) way: Way,
     /// Where the lap and the move began.
     pub(super) emptied: PitSet,
-    /// How many seeds of the move have fallen.
-    pub(super) seeds_sown: i32,
+    /// How many seeds of the move had fallen before the latest drop, and after it.
+    pub(super) seeds_sown: (i32, i32),
     /// How often the position has come up, if play is going in circles.
     pub(super) occurrence: Option<u16>,
     /// The ruleset, if this is the start of the game.
@@ -65,7 +65,7 @@ impl<'a> Scene<'a> {
             window: (0, 0),
             way: Way::Anticlockwise,
             emptied: PitSet::NONE,
-            seeds_sown: 0,
+            seeds_sown: (0, 0),
             occurrence: None,
             start: None,
             is_in_lay_out: false,
@@ -183,7 +183,7 @@ pub(super) fn of_ply(
     let mut later = probe;
     ply.events[..ply.moved].iter().for_each(|event| later.follow(event));
 
-    let (mut laps, mut seeds_sown) = (0, 0);
+    let (mut laps, mut seeds_sown) = (0, (0, 0));
     let played = origin.map_or(PitSet::NONE, PitSet::from);
     let mut emptied = played;
     let mut stop = |occasion, probe: &Probe, window, (way, emptied, seeds_sown)| {
@@ -192,9 +192,9 @@ pub(super) fn of_ply(
         visit(&Scene { later, way, emptied, seeds_sown, is_allowed, ..scene });
     };
     if case.grand_slam.is_some() {
-        return stop(Occasion::GrandSlam, &probe, 0..ply.moved, (way, emptied, 0));
+        return stop(Occasion::GrandSlam, &probe, 0..ply.moved, (way, emptied, seeds_sown));
     }
-    stop(Occasion::Moving, &probe, 0..ply.moved, (way, emptied, 0));
+    stop(Occasion::Moving, &probe, 0..ply.moved, (way, emptied, seeds_sown));
     for (at, event) in ply.events[..ply.moved].iter().enumerate() {
         probe.follow(event);
         match *event {
@@ -205,7 +205,7 @@ pub(super) fn of_ply(
                 stop(Occasion::Lifting, &probe, ply.rest_of_lap(at), (way, emptied, seeds_sown));
             }
             Event::Dropped { into, seeds } => {
-                seeds_sown += i32::from(seeds);
+                seeds_sown = (seeds_sown.1, seeds_sown.1 + i32::from(seeds));
                 let (window, state) = (ply.rest_of_lap(at), (way, emptied, seeds_sown));
                 let is_again = |&it: &usize| ply.drops(it..it + 1).any(|it| it.1 == into);
                 let until = window.clone().find(is_again).unwrap_or(window.end);

@@ -75,7 +75,10 @@ impl<'a> Trial<'a> {
         for eyes in [mover, mover.opponent()].into_iter().take(players) {
             let seen = |it: &Sign| it.seen(scene, eyes);
             if self.property.is_of_play && scene.is_in_lay_out
-                || self.property.seed.is_some_and(|it| it != scene.seeds_sown)
+                || self
+                    .property
+                    .seed
+                    .is_some_and(|it| it <= scene.seeds_sown.0 || it > scene.seeds_sown.1)
                 || !self.guards.iter().all(|guard| scene.probe.test(eyes, guard))
                 || !self.provisos.iter().all(|it| seen(it) == Some(Seen::All))
                 || self.exceptions.iter().any(|it| seen(it).is_some_and(|it| it != Seen::Nothing))

@@ -4,10 +4,13 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::grammar::GRAMMAR;
 use super::sentences::is_among;
 use crate::traits::search::{concepts, has_synonyms, stems};
-use crate::traits::tokens::number;
+use crate::traits::tokens::{Token, number};
+use crate::traits::vocabulary::Trait;
 
+const TEXT: &str = include_str!("../../grammar/prose/cues.txt");
 /// Running English has one of these in every few words, and other languages have few of them.
 const ENGLISH: &str = "the and of to is are that this with from each if when it its they their he his \
     you your by for be has have which there into on at or not";
@@ -15,13 +18,18 @@ const ENGLISH: &str = "the and of to is are that this with from each if when it 
 const VAGUE: [&str; 2] = ["own", "exampl"];
 
 static CUES: LazyLock<FxHashMap<&str, FxHashSet<String>>> = LazyLock::new(|| {
-    let entries = include_str!("../../grammar/prose/cues.txt").split("\n\n");
+    let entries = TEXT.split("\n\n");
     let entry = |text: &'static str| {
         let (head, words) = text.split_once(" = ")?;
         Some((head.rsplit('\n').next()?, stems(words).into_iter().collect()))
     };
     entries.filter_map(entry).collect()
 });
+
+pub(super) fn is_narrowing(of: &Trait) -> bool {
+    let mut entries = TEXT.split("\n\n").filter_map(|it| it.split_once("narrowing = "));
+    entries.any(|it| it.1.split_whitespace().any(|id| id == of.id))
+}
 
 pub(super) fn has_cue(text: &str, kind: &str) -> bool {
     stems(text).iter().any(|it| CUES[kind].contains(it))
@@ -39,11 +47,7 @@ pub(super) fn is_english(text: &str) -> bool {
     let is_terse = words.len() < 12
         && words.iter().all(|it| it.is_ascii())
         && concepts(text).iter().any(|it| ["seed", "pit", "sow", "board"].contains(&&**it));
-    8 * known >= words.len()
-        || is_terse
-            && words
-                .iter()
-                .all(|it| super::grammar::GRAMMAR.knows(&crate::traits::tokens::Token::new(it)))
+    8 * known >= words.len() || is_terse && words.iter().all(|it| GRAMMAR.knows(&Token::new(it)))
 }
 
 /// Whether a sentence of an English account surely states no rule.

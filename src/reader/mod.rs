@@ -2,6 +2,7 @@
 //!
 //! It knows no ruleset. It reads a sentence only if it can account for every word, and else suggests.
 
+mod context;
 mod cues;
 mod grammar;
 mod markup;
@@ -24,9 +25,6 @@ use crate::text::source::Source;
 use crate::traits::blanks::Names;
 use crate::traits::search::{self, SUGGESTIONS};
 use crate::traits::statement::Statement;
-
-/// A heading of more words may be a rule.
-const TITLE_WORDS: usize = 5;
 
 pub(crate) struct Prose {
     pub(crate) sentences: Vec<(Sentence, Reading)>,
@@ -59,11 +57,6 @@ impl Reading {
     pub(crate) fn is_open(&self) -> bool {
         self.senses.is_empty() && !self.is_background
     }
-
-    fn topics(&self) -> Vec<&'static str> {
-        let read = self.senses.iter().map(|it| &it.statement);
-        read.chain(&self.suggestions).map(|it| it.of.topic).collect()
-    }
 }
 
 /// Without a `section`, that named like the `game` or else the longest is taken as the game, and
@@ -81,22 +74,23 @@ pub(crate) fn read(
         return Err(Problem::new(message).with_help("keep only the part that gives the rules"));
     }
     let whole = sentences.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ");
-    let mut context = Facts::new();
+    let mut ambient = Facts::new();
     let speaks_of_captures =
         |it: &Sentence| search::concepts(&it.text).iter().any(|it| it == "captur" || it == "taken");
-    context.extend(sentences.iter().any(speaks_of_captures).then(|| ("@captures", String::new())));
-    context.extend(has_cue(&whole, "claims").then(|| ("@claims", String::new())));
+    ambient.extend(sentences.iter().any(speaks_of_captures).then(|| ("@captures", String::new())));
+    ambient.extend(has_cue(&whole, "claims").then(|| ("@claims", String::new())));
 
     let is_english = cues::is_english(&whole);
     let (mut readings, mut offers_variants) = (Vec::<Reading>::new(), false);
     for (at, sentence) in sentences.iter().enumerate() {
-        let mut context = context.clone();
-        let is_feeding = |it: &Reading| it.senses.iter().any(|it| it.statement.of.id == "feeding");
-        context.extend(
+        let mut ambient = ambient.clone();
+        let is_feeding =
+            |it: &Reading| it.senses.iter().any(|it| it.statement.of.leading().id == "feeding");
+        ambient.extend(
             readings.last().is_some_and(is_feeding).then(|| ("@after_feeding", String::new())),
         );
-        let mut reading = of_sentence(sentence, &context, names);
-        if is_title(sentence) {
+        let mut reading = of_sentence(sentence, &ambient, names);
+        if context::is_title(sentence) {
             offers_variants =
                 sentence.form == Form::Prose && sections::offers_variants(&sentence.text);
         }
@@ -104,9 +98,10 @@ pub(crate) fn read(
             offers_variants || sections::is_variant(sentence, section.as_deref());
         reading.is_background = reading.senses.is_empty()
             && is_english
-            && (cues::is_background(&sentence.text)
-                || is_title(sentence) && is_set_as_title(sentence) && !states_rule(sentence));
-        if matches!(sentence.form, Form::Heading | Form::Aside) || may_be_denied(&sentences, at) {
+            && (cues::is_background(&sentence.text) || context::is_mere_title(sentence));
+        if matches!(sentence.form, Form::Heading | Form::Aside)
+            || context::may_be_denied(&sentences, at)
+        {
             let read = std::mem::take(&mut reading.senses).into_iter().map(|it| it.statement);
             reading.suggestions = read.collect();
         }
@@ -114,8 +109,8 @@ pub(crate) fn read(
         readings.push(reading);
     }
     for at in 0..readings.len() {
-        let doubts = doubts(&sentences, &readings, at);
-        (readings[at].may_be_confined, readings[at].may_have_exceptions) = doubts;
+        readings[at].may_be_confined |= context::may_be_confined(&sentences, &readings, at);
+        readings[at].may_have_exceptions = context::may_have_exceptions(&sentences, &readings, at);
     }
     let is_english = is_english || readings.iter().all(|it| !it.senses.is_empty());
     Ok(Prose { sentences: sentences.into_iter().zip(readings).collect(), section, is_english })
@@ -131,30 +126,7 @@ pub(crate) fn plain_quote(quote: &str) -> String {
     plain_text(&markup::without_markup(quote))
 }
 
-/// A heading, or a line that is as short as one and has no full stop.
-fn is_title(sentence: &Sentence) -> bool {
-    sentence.text.split_whitespace().count() <= TITLE_WORDS
-        && (sentence.form == Form::Heading || !sentence.text.ends_with(['.', '!', '?', '"']))
-}
-
-/// A heading, or a line such as "Ending the Game".
-fn is_set_as_title(title: &Sentence) -> bool {
-    let long_words = || title.text.split_whitespace().filter(|it| it.len() > 3);
-    let has_capitals =
-        long_words().count() > 1 && long_words().all(|it| it.starts_with(char::is_uppercase));
-    title.form == Form::Heading
-        || title.form == Form::Prose && (has_capitals || title.text.starts_with('#'))
-}
-
-/// As "Sow clockwise" and "No singles" may, and "Sowing" and "End of the game" do not.
-fn states_rule(title: &Sentence) -> bool {
-    let concepts = search::concepts(&title.text);
-    has_cue(&title.text, "exception")
-        || title.text.split_whitespace().any(|it| sentences::is_among(it, "is are must wins loses"))
-        || concepts.len() > 1 && concepts.iter().any(|it| it == "#" || it.ends_with("clockwis"))
-}
-
-fn of_sentence(sentence: &Sentence, context: &Facts, names: &Names) -> Reading {
+fn of_sentence(sentence: &Sentence, ambient: &Facts, names: &Names) -> Reading {
     if let Some(statement) =
         Statement::read(&sentence.text, names).filter(|it| it.checks(0).is_ok())
     {
@@ -173,7 +145,7 @@ fn of_sentence(sentence: &Sentence, context: &Facts, names: &Names) -> Reading {
         for mut facts in GRAMMAR.readings(clause) {
             let [is_optional, is_scoped] =
                 ["optional", "scoped"].map(|it| facts.remove(it).is_some());
-            facts.extend(context.clone());
+            facts.extend(ambient.clone());
             if let Some(found) = meanings::senses(&facts) {
                 reading.is_optional |= is_optional;
                 reading.may_be_confined |= is_scoped;
@@ -192,25 +164,6 @@ fn of_sentence(sentence: &Sentence, context: &Facts, names: &Names) -> Reading {
     reading
 }
 
-/// Whether what leads up to a sentence, as "These are forbidden:" does, may turn it about.
-fn may_be_denied(sentences: &[Sentence], at: usize) -> bool {
-    let is_listed = sentences[at].form == Form::Item;
-    let lead = sentences[..at]
-        .iter()
-        .rev()
-        .find(|it| !is_listed || it.form != Form::Item || it.text.ends_with(':'));
-    let is_lead = |it: &&Sentence| {
-        is_listed
-            || it.text.ends_with(':')
-                && (it.paragraph == sentences[at].paragraph || it.text.len() < 80)
-    };
-    let leads = lead.filter(is_lead).filter(|it| !it.text.ends_with('.')).map(|it| &it.text);
-    leads
-        .into_iter()
-        .chain(sentences[at].headings.iter().map(|it| &it.name))
-        .any(|it| has_cue(it, "denial"))
-}
-
 fn suggest(reading: &mut Reading, text: &str, names: &Names) {
     if reading.is_open() {
         let mut all = std::mem::take(&mut reading.suggestions);
@@ -222,38 +175,4 @@ fn suggest(reading: &mut Reading, text: &str, names: &Names) {
                 .extend((is_new && reading.suggestions.len() < SUGGESTIONS).then_some(statement));
         }
     }
-}
-
-/// Whether a sentence may be confined, and whether it may have exceptions.
-fn doubts(sentences: &[Sentence], readings: &[Reading], at: usize) -> (bool, bool) {
-    let (own, sentence) = (&readings[at], &sentences[at]);
-    if own.senses.is_empty() || own.is_exact {
-        return (false, false);
-    }
-    let topics = own.topics();
-    let is_akin = |other: usize| readings[other].topics().iter().any(|it| topics.contains(it));
-    let may_except = |other: usize| {
-        let is_foreign = readings[other].is_open() && readings[other].suggestions.is_empty();
-        !readings[other].is_background
-            && (is_akin(other) || is_foreign || has_cue(&sentences[other].text, "exception"))
-    };
-    let sets_scope = |other: usize| {
-        let is_near = sentences[other].paragraph == sentence.paragraph
-            || other + 1 == at
-            || sentence.form == Form::Item && sentences[other].text.ends_with(':');
-        is_near && readings[other].senses.is_empty() && has_cue(&sentences[other].text, "scope")
-    };
-    let is_corrected = readings.get(at + 1).is_some_and(Reading::is_open) && may_except(at + 1);
-    let is_confined = own.may_be_confined
-        || is_corrected
-        || (0..at).any(sets_scope)
-        || sentence
-            .headings
-            .iter()
-            .any(|it| has_cue(&it.name, "scope") && Some(&*it.name) != sentence.ruleset());
-    (
-        is_confined,
-        (0..readings.len())
-            .any(|other| other != at && !readings[other].is_optional && may_except(other)),
-    )
 }

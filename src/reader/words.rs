@@ -63,6 +63,12 @@ fn parts(word: &str) -> Vec<String> {
     {
         join(sides, &["x"])
     } else if let Some(sides) = halves('-') {
+        // A word that was broken at the end of a line.
+        if !GRAMMAR.knows(&Token::new(sides.1))
+            && GRAMMAR.knows(&Token::new(&[sides.0, sides.1].concat()))
+        {
+            return vec![[sides.0, sides.1].concat()];
+        }
         join(sides, if is_digits(sides.0) && is_digits(sides.1) { &["to"] } else { &[] })
     } else if let Some(sides) = halves('/').filter(|it| !is_digits(it.0)) {
         join(sides, &["or"])

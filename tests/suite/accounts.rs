@@ -47,16 +47,15 @@ fn letters(text: &str) -> String {
     text.chars().filter(|it| it.is_alphanumeric()).collect()
 }
 
-fn claims(id: &str, sentences: &[Value]) -> String {
+/// A file of claims from glosses that go by the numbers of the sentences.
+fn claims(id: &str, sentences: &[Value], otherwise: &str) -> String {
     let glosses = read(format!("tests/accounts/{id}.glosses"));
     let mut blocks = glosses.split("sentence ");
     let names = blocks.next().unwrap().to_string();
-    let blocks: BTreeMap<usize, _> = blocks
-        .map(|it| it.split_once('\n').unwrap())
-        .map(|it| (it.0.parse().unwrap(), it.1))
-        .collect();
+    let blocks: Vec<_> = blocks.map(|it| it.split_once('\n').unwrap()).collect();
     let claim = |(it, number): (&Value, usize)| {
-        format!("claim {}\n{}", it["text"], blocks.get(&number).unwrap_or(&"  background\n"))
+        let block = blocks.iter().find(|it| it.0.split(' ').any(|it| it == number.to_string()));
+        format!("claim {}\n{}", it["text"], block.map_or(otherwise, |it| it.1))
     };
     names + &sentences.iter().zip(1..).map(claim).collect::<String>()
 }
@@ -89,7 +88,7 @@ fn labelled() -> Vec<Labelled> {
             sow_reading(&arguments, claims).json()["sentences"].as_array().unwrap().clone()
         };
         let plain = report("");
-        let glossed = report(&claims(id, &plain));
+        let glossed = report(&claims(id, &plain, "  background\n"));
 
         // A sentence belongs to the last label that starts no later than it does.
         let text = String::from_utf8_lossy(&std::fs::read(&account).unwrap()).into_owned();
@@ -215,21 +214,14 @@ fn real_accounts_get_no_wrong_verdict() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_two_saved_accounts_hold_and_draft_their_games() {
-    let uril = "claim \"Evidence for Uril\" to \"evidence found.\"\n  background\n\
-        claim \"The resulting\" to \"then captured.\"\n  means \"A last seed that makes 2 or 3 in a pit on the opponent's side captures that pit.\"\n\
-        claim \"Finally\" to \"in Uril:\"\n  background\n\
-        claim \"If it is the\" to \"remaining seeds.\"\n  means \"If no move can give seeds to an opponent who has none, the game ends.\"\n  \
-        means \"When play ends with the other player out of seeds, the player to move takes all the seeds left.\"\n\
-        claim \"Confidence\" to \"Private\"\n  background";
-    for (game, least, claims) in
-        [("uril", 15, uril), ("kalah", 12, &read("tests/accounts/kalah.claims"))]
-    {
+    for (game, least) in [("uril", 15), ("kalah", 12)] {
         let account = format!("../shared/descriptions/{game}.txt");
         let output = sow(&["verify", game, &account, "--no-questions", "--json"]);
         let holding =
             items(&output.json()["sentences"]).iter().filter(|it| it["verdict"] == "holds").count();
         println!("{game}.txt: {holding} hold");
         assert!(output.code == 3 && holding >= least, "{game}: {holding}");
+        let claims = claims(game, output.json()["sentences"].as_array().unwrap(), "");
         let glossed =
             sow_reading(&["verify", game, &account, "--no-questions", "--claims", "-"], claims);
         assert_eq!(glossed.code, 0, "{}", glossed.all());

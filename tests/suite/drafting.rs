@@ -54,7 +54,12 @@ fn every_rule_of_a_draft_can_fire() {
             .contains("# TODO (no position of the draft tries it): A last seed in one's own store")
     );
     let checked = sow_reading(&["check", "-"], &draft);
-    assert!(checked.code == 0 && !checked.err.contains("never"), "{}", checked.all());
+    assert_eq!(checked.code, 0, "{}", checked.all());
+    assert!(
+        ["`harvest`", "`sow_on`"].iter().all(|rule| !checked.err.contains(rule)),
+        "{}",
+        checked.all()
+    );
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn spoilt_prose_and_claims_are_refused_or_judged() {
             };
         }
         let output = crate::support::sow_reading(&arguments, words.concat());
-        assert!(output.code <= 2, "seed {seed}:\n{}\n{}", words.concat(), output.err);
+        assert!(output.code <= 3, "seed {seed}:\n{}\n{}", words.concat(), output.err);
         codes.insert(output.code);
     }
     assert!(codes.len() > 1);

@@ -172,7 +172,7 @@ fn a_file_may_state_its_language_and_a_later_one_is_refused_in_one_message() {
             text,
         )
     };
-    assert_eq!((claims("language 1").code, claims("language 2").code), (0, 2));
+    assert_eq!((claims("language 1").code, claims("language 2").code), (3, 2));
 }
 
 #[test]

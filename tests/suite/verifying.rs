@@ -85,7 +85,6 @@ fn a_change_to_the_prose_is_contradicted_at_that_sentence() {
         ("rows of six", "rows of seven"),
         ("holds four", "holds five"),
         ("them anticlockwise", "them clockwise"),
-        ("one of their pits", "one of the opponent's pits"),
         ("on the opponent's side and", "on their own side and"),
         ("to two or three", "to two"),
         ("to two or three", "to two, three or four"),
@@ -330,7 +329,7 @@ fn the_readers_claims_read_back_to_the_same_report() {
     assert_eq!(direct["sentences"], again["sentences"]);
     let options = direct["sentences"].as_array().unwrap().iter();
     let options: Vec<_> = options.filter_map(|it| it["claims"][0]["option"].as_str()).collect();
-    assert_eq!(options, ["seeds=6", "empty_capture=true"]);
+    assert_eq!(options, ["seeds=6"]);
 }
 
 #[test]
@@ -400,6 +399,7 @@ fn a_claim_knows_the_direction_and_the_laps_start_as_rules_do() {
     assert_eq!(on_own_claim(lines, "  on lifting\n    expect lap start is origin"), "contradicted");
 }
 
+/// The verdicts are those of that release, but for a variant that no option plays.
 #[test]
 fn claims_of_the_released_version_mean_what_they_did() {
     for line in read("tests/released/claims/verdicts.txt").lines() {

@@ -1,0 +1,104 @@
+//! What a sentence's place in its account may do to it.
+
+use super::Reading;
+use super::cues::{has_cue, is_narrowing};
+use super::sentences::{self, Form, Sentence};
+use crate::traits::search;
+use crate::traits::vocabulary::Trait;
+
+/// A heading of more words may be a rule.
+const TITLE_WORDS: usize = 5;
+
+/// Whether it names a topic, and says nothing of it.
+pub(super) fn is_mere_title(sentence: &Sentence) -> bool {
+    is_title(sentence) && is_set_as_title(sentence) && !states_rule(sentence)
+}
+
+/// A heading, or a line that is as short as one and has no full stop.
+pub(super) fn is_title(sentence: &Sentence) -> bool {
+    sentence.text.split_whitespace().count() <= TITLE_WORDS
+        && (sentence.form == Form::Heading || !sentence.text.ends_with(['.', '!', '?', '"']))
+}
+
+/// A heading, or a line such as "Ending the Game".
+fn is_set_as_title(title: &Sentence) -> bool {
+    let long_words = || title.text.split_whitespace().filter(|it| it.len() > 3);
+    let has_capitals =
+        long_words().count() > 1 && long_words().all(|it| it.starts_with(char::is_uppercase));
+    title.form == Form::Heading
+        || title.form == Form::Prose && (has_capitals || title.text.starts_with('#'))
+}
+
+/// As "Sow clockwise" and "No singles" may, and "Sowing" and "End of the game" do not.
+fn states_rule(title: &Sentence) -> bool {
+    let concepts = search::concepts(&title.text);
+    has_cue(&title.text, "exception")
+        || title.text.split_whitespace().any(|it| sentences::is_among(it, "is are must wins loses"))
+        || concepts.len() > 1 && concepts.iter().any(|it| it == "#" || it.ends_with("clockwis"))
+}
+
+/// Whether what leads up to a sentence, as "These are forbidden:" does, may turn it about.
+pub(super) fn may_be_denied(sentences: &[Sentence], at: usize) -> bool {
+    let is_listed = sentences[at].form == Form::Item;
+    let lead = sentences[..at]
+        .iter()
+        .rev()
+        .find(|it| !is_listed || it.form != Form::Item || it.text.ends_with(':'));
+    let is_lead = |it: &&Sentence| {
+        is_listed
+            || it.text.ends_with(':')
+                && (it.paragraph == sentences[at].paragraph || it.text.len() < 80)
+    };
+    let leads = lead.filter(is_lead).filter(|it| !it.text.ends_with('.')).map(|it| &it.text);
+    leads
+        .into_iter()
+        .chain(sentences[at].headings.iter().map(|it| &it.name))
+        .any(|it| has_cue(it, "denial"))
+}
+
+fn traits(reading: &Reading) -> impl Iterator<Item = &'static Trait> {
+    reading.senses.iter().map(|it| &it.statement).chain(&reading.suggestions).map(|it| it.of)
+}
+
+/// Whether the `other` sentence may make an exception to one that was read.
+fn may_except(own: &Reading, other: &Reading, text: &str) -> bool {
+    // A capture is the usual exception to a relay, and to the end of a turn.
+    let bears = |of: &Trait| {
+        traits(own)
+            .any(|it| it.topic == of.topic || (it.topic, of.topic) == ("relays", "capturing"))
+    };
+    match () {
+        _ if other.is_background || other.is_optional => false,
+        _ if other.is_open() => {
+            other.suggestions.is_empty() || traits(other).any(bears) || has_cue(text, "exception")
+        }
+        _ => traits(other)
+            .any(|it| other.is_exact || it.topic == "grand slams" || is_narrowing(it) && bears(it)),
+    }
+}
+
+pub(super) fn may_have_exceptions(sentences: &[Sentence], readings: &[Reading], at: usize) -> bool {
+    let mut others = (0..readings.len()).filter(|&it| it != at && !readings[at].senses.is_empty());
+    others.any(|it| may_except(&readings[at], &readings[it], &sentences[it].text))
+}
+
+/// Whether what comes before a sentence may confine it to a stage or to another game, or the next
+/// sentence may correct it.
+pub(super) fn may_be_confined(sentences: &[Sentence], readings: &[Reading], at: usize) -> bool {
+    let (own, sentence) = (&readings[at], &sentences[at]);
+    if own.senses.is_empty() || own.is_exact {
+        return false;
+    }
+    let sets_scope = |other: usize| {
+        let leads_list = sentence.form == Form::Item && sentences[other].text.ends_with(':');
+        let is_near =
+            sentences[other].paragraph == sentence.paragraph || other + 1 == at || leads_list;
+        is_near && readings[other].senses.is_empty() && has_cue(&sentences[other].text, "scope")
+    };
+    let mut headings = sentence.headings.iter().filter(|it| Some(&*it.name) != sentence.ruleset());
+    readings
+        .get(at + 1)
+        .is_some_and(|next| next.is_open() && may_except(own, next, &sentences[at + 1].text))
+        || (0..at).any(sets_scope)
+        || headings.any(|it| has_cue(&it.name, "scope"))
+}
