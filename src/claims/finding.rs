@@ -81,6 +81,11 @@ impl Finding {
         self.agreed < self.failed.div_ceil(4)
     }
 
+    /// In so many cases that no exception is likely to cover them all.
+    pub(crate) fn always_fails(&self) -> bool {
+        self.agreed == 0 && self.failed >= 20
+    }
+
     pub(crate) fn standing(&self, check: &CheckKind) -> Standing {
         let (mode, hedge, needs_case) = match check {
             CheckKind::Property(it) if it.given.is_some() && it.mode == Mode::Sometimes => {

@@ -1,7 +1,7 @@
 //! What a sentence's place in its account may do to it.
 
 use super::Reading;
-use super::cues::{has_cue, is_narrowing};
+use super::cues::{has_cue, is_listed};
 use super::sentences::{self, Form, Sentence};
 use crate::traits::search;
 use crate::traits::vocabulary::Trait;
@@ -39,13 +39,13 @@ fn states_rule(title: &Sentence) -> bool {
 
 /// Whether what leads up to a sentence, as "These are forbidden:" does, may turn it about.
 pub(super) fn may_be_denied(sentences: &[Sentence], at: usize) -> bool {
-    let is_listed = sentences[at].form == Form::Item;
+    let is_item = sentences[at].form == Form::Item;
     let lead = sentences[..at]
         .iter()
         .rev()
-        .find(|it| !is_listed || it.form != Form::Item || it.text.ends_with(':'));
+        .find(|it| !is_item || it.form != Form::Item || it.text.ends_with(':'));
     let is_lead = |it: &&Sentence| {
-        is_listed
+        is_item
             || it.text.ends_with(':')
                 && (it.paragraph == sentences[at].paragraph || it.text.len() < 80)
     };
@@ -60,35 +60,61 @@ fn traits(reading: &Reading) -> impl Iterator<Item = &'static Trait> {
     reading.senses.iter().map(|it| &it.statement).chain(&reading.suggestions).map(|it| it.of)
 }
 
+pub(super) fn speaks_of_captures(text: &str) -> bool {
+    search::concepts(text).iter().any(|it| it == "captur" || it == "taken")
+}
+
 /// Whether the `other` sentence may make an exception to one that was read.
 fn may_except(own: &Reading, other: &Reading, text: &str) -> bool {
     // A capture is the usual exception to a relay, and to the end of a turn.
-    let bears = |of: &Trait| {
-        traits(own)
-            .any(|it| it.topic == of.topic || (it.topic, of.topic) == ("relays", "capturing"))
+    let bears = |topic: &str| {
+        traits(own).any(|it| it.topic == topic || (it.topic, topic) == ("relays", "capturing"))
     };
+    // What follows from a capture is not narrowed by the capture itself.
+    let follows_capture =
+        traits(own).all(|it| it.topic == "capturing" && !is_listed(it.id, "narrowing"));
     match () {
         _ if other.is_background || other.is_optional => false,
         _ if other.is_open() => {
-            other.suggestions.is_empty() || traits(other).any(bears) || has_cue(text, "exception")
+            other.suggestions.is_empty()
+                || has_cue(text, "exception")
+                || speaks_of_captures(text) && bears("capturing")
+                || traits(other).any(|it| it.topic != "capturing" && bears(it.topic))
         }
-        _ => traits(other)
-            .any(|it| other.is_exact || it.topic == "grand slams" || is_narrowing(it) && bears(it)),
+        // Traits say their own exceptions.
+        _ if own.is_exact => false,
+        _ => traits(other).any(|it| {
+            let narrows = other.is_exact || is_listed(it.id, "narrowing") && !follows_capture;
+            it.topic == "grand slams" || narrows && bears(it.topic)
+        }),
     }
 }
 
 pub(super) fn may_have_exceptions(sentences: &[Sentence], readings: &[Reading], at: usize) -> bool {
-    let mut others = (0..readings.len()).filter(|&it| it != at && !readings[at].senses.is_empty());
+    let mut others = (0..readings.len()).filter(|&it| it != at);
     others.any(|it| may_except(&readings[at], &readings[it], &sentences[it].text))
 }
 
-/// Whether what comes before a sentence may confine it to a stage or to another game, or the next
-/// sentence may correct it.
-pub(super) fn may_be_confined(sentences: &[Sentence], readings: &[Reading], at: usize) -> bool {
-    let (own, sentence) = (&readings[at], &sentences[at]);
-    if own.senses.is_empty() || own.is_exact {
+/// Whether the next sentence may turn it into a rule for a few cases only.
+pub(super) fn may_be_corrected(sentences: &[Sentence], readings: &[Reading], at: usize) -> bool {
+    let Some((next, Sentence { text, .. })) = readings.get(at + 1).zip(sentences.get(at + 1))
+    else {
         return false;
-    }
+    };
+    let own = &readings[at];
+    let is_about_play = traits(own).any(|it| !["board", "set-up"].contains(&it.topic));
+    let gives_other_set_up =
+        ["exception", "scope", "rearranging"].iter().any(|it| has_cue(text, it))
+            || search::concepts(text).iter().any(|it| it == "#");
+    // A ruleset may as well lay seeds out from the hand as deal them and then move them.
+    (next.is_open() || traits(next).any(|it| it.id == "lay_out_own"))
+        && (is_about_play || gives_other_set_up)
+        && may_except(own, next, text)
+}
+
+/// Whether what comes before a sentence may confine it to a stage or to another game.
+pub(super) fn may_be_confined(sentences: &[Sentence], readings: &[Reading], at: usize) -> bool {
+    let sentence = &sentences[at];
     let sets_scope = |other: usize| {
         let leads_list = sentence.form == Form::Item && sentences[other].text.ends_with(':');
         let is_near =
@@ -96,9 +122,9 @@ pub(super) fn may_be_confined(sentences: &[Sentence], readings: &[Reading], at: 
         is_near && readings[other].senses.is_empty() && has_cue(&sentences[other].text, "scope")
     };
     let mut headings = sentence.headings.iter().filter(|it| Some(&*it.name) != sentence.ruleset());
-    readings
-        .get(at + 1)
-        .is_some_and(|next| next.is_open() && may_except(own, next, &sentences[at + 1].text))
-        || (0..at).any(sets_scope)
-        || headings.any(|it| has_cue(&it.name, "scope"))
+    // One that is over the whole account sets nothing apart.
+    let is_over_all =
+        |name: &str| sentences[1..].iter().all(|it| it.headings.iter().any(|it| it.name == name));
+    (0..at).any(sets_scope)
+        || headings.any(|it| has_cue(&it.name, "scope") && !is_over_all(&it.name))
 }

@@ -8,7 +8,6 @@ use super::grammar::GRAMMAR;
 use super::sentences::is_among;
 use crate::traits::search::{concepts, has_synonyms, stems};
 use crate::traits::tokens::{Token, number};
-use crate::traits::vocabulary::Trait;
 
 const TEXT: &str = include_str!("../../grammar/prose/cues.txt");
 /// Running English has one of these in every few words, and other languages have few of them.
@@ -26,9 +25,12 @@ static CUES: LazyLock<FxHashMap<&str, FxHashSet<String>>> = LazyLock::new(|| {
     entries.filter_map(entry).collect()
 });
 
-pub(super) fn is_narrowing(of: &Trait) -> bool {
-    let mut entries = TEXT.split("\n\n").filter_map(|it| it.split_once("narrowing = "));
-    entries.any(|it| it.1.split_whitespace().any(|id| id == of.id))
+/// Whether a word is in a list just as it stands.
+pub(super) fn is_listed(word: &str, kind: &str) -> bool {
+    let mut lists = TEXT.split("\n\n").filter_map(|it| it.split_once(" = "));
+    lists.any(|it| {
+        it.0.ends_with(kind) && it.1.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
+    })
 }
 
 pub(super) fn has_cue(text: &str, kind: &str) -> bool {
@@ -57,6 +59,11 @@ pub(super) fn is_background(text: &str) -> bool {
         let is_many = number(&it[0].to_lowercase()).is_some_and(|it| (2..1000).contains(&it));
         is_many && it[1].starts_with(char::is_lowercase)
     });
+    let spells_number = |word: &&str| {
+        let is_many = |it| number(it).is_some_and(|it| it > 1);
+        word.starts_with(char::is_lowercase)
+            && (is_many(word) || word.strip_suffix('s').is_some_and(is_many))
+    };
     let is_size = |word: &&str| {
         word.split_once('x').is_some_and(|it| number(it.0).and(number(it.1)).is_some())
     };
@@ -69,7 +76,7 @@ pub(super) fn is_background(text: &str) -> bool {
     let is_plain = is_label || is_scrap || words.iter().any(|it| is_among(it, ENGLISH));
     is_plain
         && !counts_something
-        && !words.iter().any(is_size)
+        && !words.iter().any(|it| is_size(it) || spells_number(it))
         && !has_cue(text, "rule")
         && !concepts(text).iter().any(is_rule_word)
 }

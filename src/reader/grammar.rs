@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cues::has_cue;
 use crate::text::words::list;
 use crate::traits::tokens::Token;
 
@@ -104,12 +105,17 @@ impl Grammar {
         self.words.contains(&word.key) || word.number().is_some()
     }
 
+    pub(super) fn begins(&self, phrase: &'static str, words: &[Token]) -> bool {
+        !Parser::new(words).phrase(phrase, 0).is_empty()
+    }
+
     /// What all of the words say, for each way of taking them.
     pub(super) fn readings(&self, words: &[Token]) -> Vec<Facts> {
-        let mut parser = Parser { words, known: FxHashMap::default(), is_swamped: false };
+        let mut parser = Parser::new(words);
         let parses = parser.phrase("Statement", 0);
         let whole = parses.iter().filter(|it| it.0 == words.len() && !parser.is_swamped);
-        whole.map(|it| it.1.clone().into_iter().filter(|it| it.0 != FOUND).collect()).collect()
+        let is_said = |it: &(&str, String)| it.0 != FOUND && !it.0.starts_with('_');
+        whole.map(|it| it.1.clone().into_iter().filter(is_said).collect()).collect()
     }
 }
 
@@ -128,7 +134,11 @@ fn merged(mut facts: Facts, more: &Facts) -> Option<Facts> {
     Some(facts)
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    fn new(words: &'a [Token]) -> Self {
+        Parser { words, known: FxHashMap::default(), is_swamped: false }
+    }
+
     fn phrase(&mut self, name: &'static str, at: usize) -> Rc<[Parse]> {
         if let Some(known) = self.known.get(&(name, at)) {
             return known.clone();
@@ -137,10 +147,22 @@ impl Parser<'_> {
         let parses: Rc<[Parse]> = match name {
             "Number" => self.number(at).map(|it| found((at + 1, it))).into_iter().collect(),
             "Counts" => self.counts(at).into_iter().map(found).collect(),
+            "Foreign" => {
+                let word = self
+                    .words
+                    .get(at)
+                    .filter(|it| !GRAMMAR.knows(it) && it.text.chars().all(char::is_alphanumeric));
+                word.filter(|it| !has_cue(&it.text, "rule"))
+                    .map(|_| (at + 1, Facts::new()))
+                    .into_iter()
+                    .collect()
+            }
             "Proper" => {
                 let is_name = |it: &&Token| {
                     it.text.starts_with(char::is_uppercase)
-                        && (!GRAMMAR.knows(it) || it.key == "mancala")
+                        && !GRAMMAR.knows(it)
+                        && !has_cue(&it.text, "rule")
+                        && !has_cue(&it.text, "exception")
                 };
                 let length = self.words[at..].iter().take(3).take_while(is_name).count();
                 (1..=length).map(|it| (at + it, Facts::new())).collect()
@@ -221,8 +243,7 @@ impl Parser<'_> {
     /// Counts as a trait's blank has them. Commas are gone, so a list is known by its "or".
     fn counts(&self, start: usize) -> Vec<(usize, String)> {
         let parities = ["even", "odd"].into_iter().flat_map(|word| {
-            let forms =
-                [word.to_string(), format!("an {word} number"), format!("the {word} number")];
+            let forms = [word.to_string(), format!("an {word} number"), format!("{word} number")];
             forms
                 .into_iter()
                 .filter_map(move |it| Some((self.has(start, &it)?, format!("an {word} number"))))

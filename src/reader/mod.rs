@@ -45,8 +45,10 @@ pub(crate) struct Reading {
     pub(crate) is_optional: bool,
     /// It is a trait's sentence, word for word.
     pub(crate) is_exact: bool,
-    /// It may be about a stage of the game, or another game, or be corrected by the next sentence.
+    /// It may be about a stage of the game, or another game.
     pub(crate) may_be_confined: bool,
+    /// The next sentence may leave little of it.
+    pub(crate) may_be_corrected: bool,
     /// Another sentence may make exceptions to it.
     pub(crate) may_have_exceptions: bool,
     /// Each misspelt word, and what it was taken for.
@@ -75,9 +77,8 @@ pub(crate) fn read(
     }
     let whole = sentences.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ");
     let mut ambient = Facts::new();
-    let speaks_of_captures =
-        |it: &Sentence| search::concepts(&it.text).iter().any(|it| it == "captur" || it == "taken");
-    ambient.extend(sentences.iter().any(speaks_of_captures).then(|| ("@captures", String::new())));
+    let has_captures = sentences.iter().any(|it| context::speaks_of_captures(&it.text));
+    ambient.extend(has_captures.then(|| ("@captures", String::new())));
     ambient.extend(has_cue(&whole, "claims").then(|| ("@claims", String::new())));
 
     let is_english = cues::is_english(&whole);
@@ -109,6 +110,10 @@ pub(crate) fn read(
         readings.push(reading);
     }
     for at in 0..readings.len() {
+        if readings[at].senses.is_empty() {
+            continue;
+        }
+        readings[at].may_be_corrected = context::may_be_corrected(&sentences, &readings, at);
         readings[at].may_be_confined |= context::may_be_confined(&sentences, &readings, at);
         readings[at].may_have_exceptions = context::may_have_exceptions(&sentences, &readings, at);
     }
@@ -130,11 +135,17 @@ fn of_sentence(sentence: &Sentence, ambient: &Facts, names: &Names) -> Reading {
     if let Some(statement) =
         Statement::read(&sentence.text, names).filter(|it| it.checks(0).is_ok())
     {
-        let senses = vec![Sense { statement, rival: None, force: Force::Firm }];
+        let senses = vec![Sense { statement, rival: None, force: Force::Plain }];
         return Reading { senses, is_exact: true, ..Reading::default() };
     }
     let words = words::words(&sentence.text);
-    let mut reading = Reading { respelt: words.respelt, ..Reading::default() };
+    let has = |wanted: [&str; 2]| words.fillers.iter().any(|it| wanted.contains(&&**it));
+    let is_conditional = words.tokens.first().is_some_and(|it| ["if", "when"].contains(&&*it.key));
+    let (is_further, may_be_confined) =
+        (has(["also", "too"]), has(["then", "now"]) && !is_conditional);
+    let is_optional = GRAMMAR.begins("Offer", &words.tokens);
+    let mut reading =
+        Reading { respelt: words.respelt, may_be_confined, is_optional, ..Reading::default() };
     let (mut senses, mut is_sure) = (Vec::new(), words.tokens.len() <= limits::SENTENCE_WORDS);
     for clause in words
         .tokens
@@ -146,6 +157,7 @@ fn of_sentence(sentence: &Sentence, ambient: &Facts, names: &Names) -> Reading {
             let [is_optional, is_scoped] =
                 ["optional", "scoped"].map(|it| facts.remove(it).is_some());
             facts.extend(ambient.clone());
+            facts.extend(is_further.then(|| ("@also", String::new())));
             if let Some(found) = meanings::senses(&facts) {
                 reading.is_optional |= is_optional;
                 reading.may_be_confined |= is_scoped;

@@ -35,12 +35,14 @@ fn every_phrase_and_fact_is_both_given_and_used() {
         });
     }
     let defined: FxHashSet<_> =
-        GRAMMAR.phrases.keys().copied().chain(["Number", "Counts", "Proper"]).collect();
+        GRAMMAR.phrases.keys().copied().chain(["Number", "Counts", "Proper", "Foreign"]).collect();
     assert_eq!(used.symmetric_difference(&defined).collect::<Vec<_>>(), [&""; 0]);
     let wanted =
         MEANINGS.iter().flat_map(|it| it.conditions.iter().chain(&it.effects)).map(|it| it.fact);
-    let wanted: FxHashSet<_> =
-        wanted.filter(|it| !it.starts_with('@')).chain(["optional", "scoped"]).collect();
+    let wanted: FxHashSet<_> = wanted
+        .filter(|it| !it.starts_with('@'))
+        .chain(["optional", "scoped", "_person", "_from"])
+        .collect();
     assert_eq!(wanted.symmetric_difference(&given).collect::<Vec<_>>(), [&""; 0]);
 }
 
@@ -54,6 +56,7 @@ fn every_meaning_is_a_trait() {
         ("row", "inner row"),
         ("owns", "the row nearest to them"),
         ("ends", "the game ends"),
+        ("starter", "the winner of the last one"),
     ];
     for meaning in MEANINGS.iter() {
         let value = |fact| words.iter().find(|it| it.0 == fact).map_or("2", |it| it.1).to_string();

@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::cues::is_listed;
 use super::grammar::GRAMMAR;
 use super::sentences::SUPERSCRIPTS;
 use crate::text::decode::plain;
@@ -12,6 +13,8 @@ const SHORTEST_RESPELT: usize = 6;
 
 pub(super) struct Words {
     pub(super) tokens: Vec<Token>,
+    /// Those that the grammar does not see, in lower case.
+    pub(super) fillers: Vec<String>,
     /// Each misspelt word, and what it was taken for.
     pub(super) respelt: Vec<(String, String)>,
 }
@@ -23,9 +26,14 @@ pub(super) fn words(sentence: &str) -> Words {
         .trim_end_matches(['.', '!', '"', ' '])
         .replace("can't", "cannot")
         .replace("n't", " not");
-    let text = text.replace([',', ':', '(', ')', '"'], " ").replace(';', " ; ");
-    let mut words = Words { tokens: Vec::new(), respelt: Vec::new() };
+    let text = text.replace([',', ':', '(', ')', '"'], " ").replace(';', " ; ") + " ";
+    let text = text.replace(" as well as ", " and ").replace(" as well ", " also ");
+    let mut words = Words { tokens: Vec::new(), fillers: Vec::new(), respelt: Vec::new() };
     for word in text.split_whitespace().flat_map(parts) {
+        if is_listed(&word, "filler") {
+            words.fillers.push(word.to_lowercase());
+            continue;
+        }
         let mut token = Token::new(&word);
         if let Some(right) = respelling(&token) {
             words.respelt.push((word, right.text.clone()));

@@ -48,7 +48,7 @@ fn suggestions(sentence: &Judged) -> Vec<Passage> {
     let doubt = match sentence.doubt {
         Some(Doubt::TwoReadings) => "It can be read in two ways. ",
         Some(Doubt::OnlyImplied) => "It may imply more than the ruleset does. ",
-        Some(Doubt::Confined) => "A sentence or heading nearby may confine it, or correct it. ",
+        Some(Doubt::Confined) => "A sentence or heading nearby may confine it. ",
         Some(Doubt::Exceptions) => "Another sentence may make exceptions to it. ",
         None => "",
     };

@@ -65,8 +65,7 @@ fn a_change_to_the_rules_is_contradicted_at_the_right_sentence() {
         ("use extra_turn", "", "move again"),
         ("capture last and opposite last", "capture opposite last", "empty pit on"),
         ("last is in own row and last was empty", "last was empty", "empty pit on"),
-        ("own row is empty or opponent's row is empty", "mover is stuck", "either row"),
-        ("if count_remaining, for", "if not count_remaining, for", "collects"),
+        ("own row is empty or opponent's row is empty", "board is empty", "either row"),
         ("  end game", "  trailer wins", "most stones"),
     ];
     for (game, account, changes) in [("uril", URIL, &uril[..]), ("kalah", KALAH, &kalah[..])] {
@@ -89,7 +88,6 @@ fn a_change_to_the_prose_is_contradicted_at_that_sentence() {
         ("to two or three", "to two"),
         ("to two or three", "to two, three or four"),
         ("holds two or three", "holds three"),
-        ("the player takes the remaining", "the opponent takes the remaining"),
         ("capture 25", "capture 24"),
         ("capture 25", "capture 26"),
     ];

@@ -154,6 +154,10 @@ fn a_short_rule_is_never_background_or_optional() {
         "The pie rule applies.",
         "You get another go.",
         "Do this twice.",
+        "You may decline.",
+        "So are threes.",
+        "The game is for four.",
+        "The game is played alone.",
         "The other player then does the same.",
         "Some players may have no seeds, in which case they pass.",
         "# No singles",
@@ -276,4 +280,44 @@ fn a_rare_exception_is_found() {
     ] {
         assert_eq!(of_game(game, sentence), [Verdict::Contradicted], "{game}: {sentence}");
     }
+}
+
+#[test]
+fn pronouns_and_plurals_are_not_passed_over() {
+    for (game, prose) in [
+        ("kalah", "If your last seed lands in their store, you get another turn."),
+        ("kalah", "You own the six pits on his side."),
+        ("kalah", "Their store is on your left."),
+        ("kalah", "Pick up all the seeds from one of their pits and sow them anticlockwise."),
+        ("kalah", "A player takes all the seeds from his row and sows them anticlockwise."),
+        ("oware", "If your last seed makes two or three in an opponent's pit, he captures them."),
+        ("oware", "If your last seed makes two or three in one of their pits, you capture them."),
+        ("oware", "If your opponent has no seeds, he must make a move that gives you seeds."),
+        (
+            "congkak",
+            "If the last seed lands in an empty hole on the player's own side, the seeds in the \
+             opposite holes are captured.",
+        ),
+    ] {
+        assert_eq!(of_game(game, prose), [Verdict::Unread], "{prose}");
+    }
+}
+
+#[test]
+fn a_sentence_that_may_be_true_in_its_place_is_not_contradicted() {
+    for (game, prose) in [
+        ("kalah", "There are 14 pits in total."),
+        ("kalah", "In each of the six pits are put four stones."),
+        ("kalah", "In Sungka, sowing is clockwise."),
+        ("lisolo", "Two seeds in each pit. Players may arrange their seeds as they wish."),
+        (
+            "omweso",
+            "Sowing is anticlockwise. However, a player may turn about in order to capture.",
+        ),
+    ] {
+        assert_eq!(of_game(game, prose)[0], Verdict::Unread, "{prose}");
+    }
+    let beyond_mending = "Sowing is clockwise. A player may not touch the seeds to count them.";
+    assert_eq!(of_game("kalah", beyond_mending)[0], Verdict::Contradicted);
+    assert_eq!(of_game("kalah", "There are 16 pits in total."), [Verdict::Contradicted]);
 }
