@@ -155,7 +155,7 @@ impl<'a> Accounts<'a> {
     pub(crate) fn page(&self, is_strict: bool) -> String {
         let table = html! {
             table.accounts {
-                thead { tr { th scope="col" { "Trait" } @for (_, name) in self.names() { th scope="col" { (name) } } } }
+                thead { tr { th scope="col" { "Trait" } @for (number, name) in self.names() { th scope="col" { (number) ": " (name) } } } }
                 tbody { @for row in &self.traits { tr {
                     th scope="row" { (row.id.replace('_', " ")) @if row.differ { p.disagrees { span.verdict { "they differ" } } } }
                     @for cells in &row.said { td { @for cell in cells {

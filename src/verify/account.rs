@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::limits;
 use crate::reader::{self, Prose, Sentence};
 use crate::syntax::ast::Word;
@@ -39,9 +41,10 @@ pub(crate) struct Meaning {
     pub(crate) statements: Vec<Statement>,
 }
 
-/// Text as quotes are matched: only white space and a word processor's quotes and dashes may vary.
+/// Text as quotes are matched: only white space, a word processor's quotes and dashes, and the
+/// way in which accents are stored may vary.
 fn tidy(text: &str) -> String {
-    text.chars().map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+    text.nfc().map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn refusal(mut mistakes: Vec<Mistake>, source: Option<&Source>) -> Result<(), Error> {

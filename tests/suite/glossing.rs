@@ -161,6 +161,15 @@ fn a_quote_may_have_its_mark_up_or_take_a_passage() {
 }
 
 #[test]
+fn a_quote_is_found_however_its_accents_are_stored() {
+    let (composed, decomposed) = ("On joue \u{e0} deux.", "On joue a\u{300} deux.");
+    for (account, quote) in [(composed, decomposed), (decomposed, composed)] {
+        let desk = Desk::new(account, Some(&gloss(quote, "The game is for 2 players.")));
+        assert_eq!(desk.report("uril").code, 0, "{quote:?}");
+    }
+}
+
+#[test]
 fn the_printed_file_changes_no_verdict_until_a_suggestion_is_accepted() {
     let desk =
         Desk::new("2x6 board. Into every hole they put four stones before they begin.", None);

@@ -66,7 +66,7 @@ fn a_profile_rests_on_play_and_not_on_spelling() {
 }
 
 /// Games that play differently in ways that no trait says.
-const ALIKE: [&[&str]; 0] = [];
+const ALIKE: [&[&str]; 1] = [&["qelat", "um-el-banat"]];
 
 #[test]
 #[ignore = "slow"]
