@@ -66,7 +66,9 @@ test("of several games, the page opens at the first disagreement", async (t) => 
 });
 
 test("each sentence of an account opens to its claim, its rule and its boards", async (t) => {
-  const account = `Sowing is anticlockwise. Each hole holds five seeds. It is old ${HOSTILE}.`;
+  // An account's tags are dropped, so these must come as text.
+  const quoted = HOSTILE.replaceAll("<", "&lt;");
+  const account = `Sowing is anticlockwise. Each hole holds five seeds. It is old ${quoted}.`;
   const page = await report(t, { "a.txt": account }, "verify", "uril", "a.txt");
   const sentences = page.locator(".account > li");
   assert.match(

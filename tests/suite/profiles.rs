@@ -142,6 +142,15 @@ fn slow_no_profile_sentence_holds_with_one_thing_changed() {
         let mut sentences: Vec<_> =
             profile.lines().flat_map(|it| changed(it, &OPPOSITES)).collect();
         sentences.retain(|it| !profile.contains(it.as_str()));
+        // They are tried together for speed, but without those that are no longer traits, which
+        // could be taken for exceptions to the rest.
+        let printed = sow_reading(&["claims", "-"], sentences.join("\n")).out;
+        let all = sentences.len();
+        sentences.retain(|it| {
+            let block = printed.split("\nclaim \"").find(|block| block.starts_with(it.as_str()));
+            block.unwrap().contains("# read")
+        });
+        *counts.entry(Verdict::Unread).or_default() += all - sentences.len();
         for (sentence, verdict) in sentences.iter().zip(verdicts(game, &sentences.join("\n"))) {
             *counts.entry(verdict).or_default() += 1;
             held.extend((verdict == Verdict::Holds).then(|| format!("{game}: {sentence}")));
