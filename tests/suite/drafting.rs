@@ -43,9 +43,9 @@ fn a_draft_owns_up_to_what_it_left_out_or_guessed() {
 #[test]
 fn every_rule_of_a_draft_can_fire() {
     let draft = drafted(
-        "2x6 board. Four counters in each hole. Sowing is anticlockwise. If the last counter falls into an \
-         occupied hole, these are picked up and sowing continues. If the last counter falls into a hole, making \
-         it contain four, these are captured. A last seed in one's own store earns another move.",
+        "The board has two rows of six pits. Put four seeds in each pit. Sowing is anticlockwise. When your \
+         last seed lands in an occupied pit, you pick them up and keep sowing. When your last seed makes \
+         four, you capture them. A last seed in one's own store earns another move.",
     );
     assert_eq!(draft.matches("relay from").count(), 1, "{draft}");
     assert!(draft.contains("capture last") && !draft.contains("extra_turn"), "{draft}");
