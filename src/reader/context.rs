@@ -60,12 +60,8 @@ fn traits(reading: &Reading) -> impl Iterator<Item = &'static Trait> {
     reading.senses.iter().map(|it| &it.statement).chain(&reading.suggestions).map(|it| it.of)
 }
 
-pub(super) fn speaks_of_captures(text: &str) -> bool {
-    search::concepts(text).iter().any(|it| it == "captur" || it == "taken")
-}
-
 /// Whether the `other` sentence may make an exception to one that was read.
-fn may_except(own: &Reading, other: &Reading, text: &str) -> bool {
+fn may_except(own: &Reading, other: &Reading) -> bool {
     // A capture is the usual exception to a relay, and to the end of a turn.
     let bears = |topic: &str| {
         traits(own).any(|it| it.topic == topic || (it.topic, topic) == ("relays", "capturing"))
@@ -77,8 +73,8 @@ fn may_except(own: &Reading, other: &Reading, text: &str) -> bool {
         _ if other.is_background || other.is_optional => false,
         _ if other.is_open() => {
             other.suggestions.is_empty()
-                || has_cue(text, "exception")
-                || speaks_of_captures(text) && bears("capturing")
+                || other.cues.of_exception
+                || other.cues.of_captures && bears("capturing")
                 || traits(other).any(|it| it.topic != "capturing" && bears(it.topic))
         }
         // Traits say their own exceptions.
@@ -90,9 +86,9 @@ fn may_except(own: &Reading, other: &Reading, text: &str) -> bool {
     }
 }
 
-pub(super) fn may_have_exceptions(sentences: &[Sentence], readings: &[Reading], at: usize) -> bool {
+pub(super) fn may_have_exceptions(readings: &[Reading], at: usize) -> bool {
     let mut others = (0..readings.len()).filter(|&it| it != at);
-    others.any(|it| may_except(&readings[at], &readings[it], &sentences[it].text))
+    others.any(|it| may_except(&readings[at], &readings[it]))
 }
 
 /// Whether the next sentence may turn it into a rule for a few cases only.
@@ -103,13 +99,13 @@ pub(super) fn may_be_corrected(sentences: &[Sentence], readings: &[Reading], at:
     };
     let own = &readings[at];
     let is_about_play = traits(own).any(|it| !["board", "set-up"].contains(&it.topic));
-    let gives_other_set_up =
-        ["exception", "scope", "rearranging"].iter().any(|it| has_cue(text, it))
-            || search::concepts(text).iter().any(|it| it == "#");
-    // A ruleset may as well lay seeds out from the hand as deal them and then move them.
-    (next.is_open() || traits(next).any(|it| it.id == "lay_out_own"))
+    let gives_other_set_up = next.cues.of_exception
+        || next.cues.of_scope
+        || has_cue(text, "rearranging")
+        || search::concepts(text).iter().any(|it| it == "#");
+    (next.is_open() || traits(next).any(|it| is_listed(it.id, "correcting")))
         && (is_about_play || gives_other_set_up)
-        && may_except(own, next, text)
+        && may_except(own, next)
 }
 
 /// Whether what comes before a sentence may confine it to a stage or to another game.
@@ -119,7 +115,7 @@ pub(super) fn may_be_confined(sentences: &[Sentence], readings: &[Reading], at: 
         let leads_list = sentence.form == Form::Item && sentences[other].text.ends_with(':');
         let is_near =
             sentences[other].paragraph == sentence.paragraph || other + 1 == at || leads_list;
-        is_near && readings[other].senses.is_empty() && has_cue(&sentences[other].text, "scope")
+        is_near && readings[other].senses.is_empty() && readings[other].cues.of_scope
     };
     let mut headings = sentence.headings.iter().filter(|it| Some(&*it.name) != sentence.ruleset());
     // One that is over the whole account sets nothing apart.

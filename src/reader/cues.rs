@@ -16,25 +16,45 @@ const ENGLISH: &str = "the and of to is are that this with from each if when it 
 /// These are in rules, but as often in all that is said about a game.
 const VAGUE: [&str; 2] = ["own", "exampl"];
 
-static CUES: LazyLock<FxHashMap<&str, FxHashSet<String>>> = LazyLock::new(|| {
-    let entries = TEXT.split("\n\n");
-    let entry = |text: &'static str| {
+struct List {
+    words: FxHashSet<&'static str>,
+    stems: FxHashSet<String>,
+}
+
+static LISTS: LazyLock<FxHashMap<&str, List>> = LazyLock::new(|| {
+    let list = |text: &'static str| {
         let (head, words) = text.split_once(" = ")?;
-        Some((head.rsplit('\n').next()?, stems(words).into_iter().collect()))
+        let stems = stems(words).into_iter().collect();
+        Some((head.rsplit('\n').next()?, List { words: words.split_whitespace().collect(), stems }))
     };
-    entries.filter_map(entry).collect()
+    TEXT.split("\n\n").filter_map(list).collect()
 });
 
 /// Whether a word is in a list just as it stands.
 pub(super) fn is_listed(word: &str, kind: &str) -> bool {
-    let mut lists = TEXT.split("\n\n").filter_map(|it| it.split_once(" = "));
-    lists.any(|it| {
-        it.0.ends_with(kind) && it.1.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
-    })
+    LISTS[kind].words.contains(&*word.to_ascii_lowercase())
 }
 
 pub(super) fn has_cue(text: &str, kind: &str) -> bool {
-    stems(text).iter().any(|it| CUES[kind].contains(it))
+    stems(text).iter().any(|it| LISTS[kind].stems.contains(it))
+}
+
+/// The signs in a sentence that bear on every other.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cues {
+    pub(super) of_exception: bool,
+    pub(super) of_scope: bool,
+    pub(super) of_captures: bool,
+}
+
+impl Cues {
+    pub(super) fn of(text: &str) -> Cues {
+        Cues {
+            of_exception: has_cue(text, "exception"),
+            of_scope: has_cue(text, "scope"),
+            of_captures: concepts(text).iter().any(|it| it == "captur" || it == "taken"),
+        }
+    }
 }
 
 fn words(text: &str) -> Vec<&str> {

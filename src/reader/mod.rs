@@ -14,7 +14,7 @@ mod sentences;
 mod tests;
 mod words;
 
-use self::cues::has_cue;
+use self::cues::{Cues, has_cue};
 use self::grammar::{Facts, GRAMMAR};
 use self::meanings::{Force, Sense};
 use self::sentences::Form;
@@ -30,6 +30,8 @@ pub(crate) struct Prose {
     pub(crate) sentences: Vec<(Sentence, Reading)>,
     /// Which section is taken as the game, if there are several.
     pub(crate) section: Option<String>,
+    /// The sentences of every section, without their mark-up.
+    pub(crate) plain_text: String,
     pub(crate) is_english: bool,
 }
 
@@ -53,6 +55,7 @@ pub(crate) struct Reading {
     pub(crate) may_have_exceptions: bool,
     /// Each misspelt word, and what it was taken for.
     pub(crate) respelt: Vec<(String, String)>,
+    cues: Cues,
 }
 
 impl Reading {
@@ -70,15 +73,16 @@ pub(crate) fn read(
     names: &Names,
 ) -> Result<Prose, Problem> {
     let mut sentences = sentences::split(&source.text);
+    let plain_text = joined(&sentences);
     let section = sections::choose(&mut sentences, section, game, &source.name)?;
     if sentences.len() > limits::SENTENCES {
         let message = format!("{} has more than {} sentences", source.name, limits::SENTENCES);
         return Err(Problem::new(message).with_help("keep only the part that gives the rules"));
     }
-    let whole = sentences.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ");
+    let whole = joined(&sentences);
+    let cues: Vec<_> = sentences.iter().map(|it| Cues::of(&it.text)).collect();
     let mut ambient = Facts::new();
-    let has_captures = sentences.iter().any(|it| context::speaks_of_captures(&it.text));
-    ambient.extend(has_captures.then(|| ("@captures", String::new())));
+    ambient.extend(cues.iter().any(|it| it.of_captures).then(|| ("@captures", String::new())));
     ambient.extend(has_cue(&whole, "claims").then(|| ("@claims", String::new())));
 
     let is_english = cues::is_english(&whole);
@@ -90,7 +94,7 @@ pub(crate) fn read(
         ambient.extend(
             readings.last().is_some_and(is_feeding).then(|| ("@after_feeding", String::new())),
         );
-        let mut reading = of_sentence(sentence, &ambient, names);
+        let mut reading = Reading { cues: cues[at], ..of_sentence(sentence, &ambient, names) };
         if context::is_title(sentence) {
             offers_variants =
                 sentence.form == Form::Prose && sections::offers_variants(&sentence.text);
@@ -115,20 +119,24 @@ pub(crate) fn read(
         }
         readings[at].may_be_corrected = context::may_be_corrected(&sentences, &readings, at);
         readings[at].may_be_confined |= context::may_be_confined(&sentences, &readings, at);
-        readings[at].may_have_exceptions = context::may_have_exceptions(&sentences, &readings, at);
+        readings[at].may_have_exceptions = context::may_have_exceptions(&readings, at);
     }
     let is_english = is_english || readings.iter().all(|it| !it.senses.is_empty());
-    Ok(Prose { sentences: sentences.into_iter().zip(readings).collect(), section, is_english })
+    Ok(Prose {
+        sentences: sentences.into_iter().zip(readings).collect(),
+        section,
+        plain_text,
+        is_english,
+    })
 }
 
-/// All the sentences of a text, without its mark-up.
-pub(crate) fn plain_text(text: &str) -> String {
-    sentences::split(text).into_iter().map(|it| it.text).collect::<Vec<_>>().join(" ")
+fn joined(sentences: &[Sentence]) -> String {
+    sentences.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-/// The same for a stretch that is quoted from one.
+/// A stretch that is quoted from a text, without its mark-up.
 pub(crate) fn plain_quote(quote: &str) -> String {
-    plain_text(&markup::without_markup(quote))
+    joined(&sentences::split(&markup::without_markup(quote)))
 }
 
 fn of_sentence(sentence: &Sentence, ambient: &Facts, names: &Names) -> Reading {
@@ -143,15 +151,15 @@ fn of_sentence(sentence: &Sentence, ambient: &Facts, names: &Names) -> Reading {
     let is_conditional = words.tokens.first().is_some_and(|it| ["if", "when"].contains(&&*it.key));
     let (is_further, may_be_confined) =
         (has(["also", "too"]), has(["then", "now"]) && !is_conditional);
+    // An offer stays one where the rest of the sentence is not read.
     let is_optional = GRAMMAR.begins("Offer", &words.tokens);
     let mut reading =
         Reading { respelt: words.respelt, may_be_confined, is_optional, ..Reading::default() };
-    let (mut senses, mut is_sure) = (Vec::new(), words.tokens.len() <= limits::SENTENCE_WORDS);
-    for clause in words
-        .tokens
-        .split(|it| it.key == ";")
-        .take_while(|_| words.tokens.len() <= limits::SENTENCE_WORDS)
-    {
+    if words.tokens.len() > limits::SENTENCE_WORDS {
+        return reading;
+    }
+    let (mut senses, mut is_sure) = (Vec::new(), true);
+    for clause in words.tokens.split(|it| it.key == ";") {
         let mut ways: Vec<Vec<Sense>> = Vec::new();
         for mut facts in GRAMMAR.readings(clause) {
             let [is_optional, is_scoped] =

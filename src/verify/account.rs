@@ -66,12 +66,12 @@ impl Account {
         let prose = reader::read(papers.description, papers.section, game, &file.names)?;
         let quoting = vec![Vec::new(); prose.sentences.len()];
         let mut account = Account { prose, file, quoting, is_spoken_for: vec![], stale: vec![] };
-        account.find_quotes(&tidy(&reader::plain_text(&papers.description.text)));
+        account.find_quotes();
         Ok(account)
     }
 
-    /// `whole` has the sentences of every section.
-    fn find_quotes(&mut self, whole: &str) {
+    fn find_quotes(&mut self) {
+        let whole = &tidy(&self.prose.plain_text);
         let (mut text, mut stretches) = (String::new(), Vec::<Range<usize>>::new());
         for (sentence, _) in &self.prose.sentences {
             let start = text.len();

@@ -290,7 +290,8 @@ impl Alternatives {
             if doubt.is_some() {
                 suggestions.extend(read.statements().map(|it| (it.0.clone(), Some(it.1.into()))));
                 suggestions.extend(reading.senses.iter().flat_map(|it| &it.rival).map(tried));
-                let open = Reading { senses: Vec::new(), ..reading.clone() };
+                let mut open = reading.clone();
+                open.senses.clear();
                 *read = Ruling::new(
                     readers_meaning(&account.prose.sentences[at].0, &open, 0),
                     Vec::new(),

@@ -113,8 +113,7 @@ fn relays_singles_columns_claims_and_passes_are_tried_from_both_sides() {
     let (two, four) = ("board 2 x 6\nuse stuck_loses", "board 4 x 6\nuse stuck_loses");
     let claim = |seeds| format!("rule mine: on landing if last holds {seeds}\n  claim last");
     let [four_claims, three_claims] = [4, 3].map(claim);
-    let relay =
-        "If the last seed falls in an occupied hole, these are picked up and sowing continues.";
+    let relay = "When your last seed lands in an occupied pit, pick them up and continue sowing.";
     let column = "When the last seed lands in an empty hole in the inner row, the seeds in the \
                   opposite hole are captured; if there are also seeds in the opponent's outer row \
                   opposite, these are also captured.";
