@@ -37,8 +37,9 @@ fn states_rule(title: &Sentence) -> bool {
         || concepts.len() > 1 && concepts.iter().any(|it| it == "#" || it.ends_with("clockwis"))
 }
 
-/// Whether what leads up to a sentence, as "These are forbidden:" does, may turn it about.
-pub(super) fn may_be_denied(sentences: &[Sentence], at: usize) -> bool {
+/// Whether what leads up to a sentence, as "These are forbidden:" does, may turn it about,
+/// or may make a count each player's.
+pub(super) fn may_be_denied(sentences: &[Sentence], reading: &Reading, at: usize) -> bool {
     let is_item = sentences[at].form == Form::Item;
     let lead = sentences[..at]
         .iter()
@@ -50,10 +51,20 @@ pub(super) fn may_be_denied(sentences: &[Sentence], at: usize) -> bool {
                 && (it.paragraph == sentences[at].paragraph || it.text.len() < 80)
     };
     let leads = lead.filter(is_lead).filter(|it| !it.text.ends_with('.')).map(|it| &it.text);
-    leads
-        .into_iter()
-        .chain(sentences[at].headings.iter().map(|it| &it.name))
-        .any(|it| has_cue(it, "denial"))
+    let is_total = traits(reading).any(|it| is_listed(it.id, "totals"));
+    let mut leads = leads.into_iter().chain(sentences[at].headings.iter().map(|it| &it.name));
+    leads.any(|it| has_cue(it, "denial") || is_total && has_cue(it, "share"))
+}
+
+/// Whether a "his" may be the opponent, whom the sentence before named last.
+pub(super) fn may_mean_opponent(sentences: &[Sentence], at: usize) -> bool {
+    let words = |at: usize| sentences[at].text.split(|c: char| !c.is_alphabetic());
+    let is_person =
+        |word: &&str| sentences::is_among(word, "opponent player he she they you his her their");
+    at > 0
+        && words(at).find(is_person).is_some_and(|it| sentences::is_among(it, "his her their"))
+        && words(at - 1).rfind(is_person).is_some_and(|it| it.eq_ignore_ascii_case("opponent"))
+        && !sentences[at - 1].text.contains("opponent'")
 }
 
 fn traits(reading: &Reading) -> impl Iterator<Item = &'static Trait> {
@@ -105,7 +116,11 @@ pub(super) fn may_be_corrected(sentences: &[Sentence], readings: &[Reading], at:
         || search::concepts(text).iter().any(|it| it == "#");
     (next.is_open() || traits(next).any(|it| is_listed(it.id, "correcting")))
         && (is_about_play || gives_other_set_up)
-        && may_except(own, next)
+        && (may_except(own, next)
+            || is_about_play
+                && traits(next)
+                    .next()
+                    .is_some_and(|it| traits(own).any(|own| own.topic == it.topic)))
 }
 
 /// Whether what comes before a sentence may confine it to a stage or to another game.
@@ -122,5 +137,7 @@ pub(super) fn may_be_confined(sentences: &[Sentence], readings: &[Reading], at: 
     let is_over_all =
         |name: &str| sentences[1..].iter().all(|it| it.headings.iter().any(|it| it.name == name));
     (0..at).any(sets_scope)
-        || headings.any(|it| has_cue(&it.name, "scope") && !is_over_all(&it.name))
+        || headings.any(|it| {
+            (has_cue(&it.name, "scope") || has_cue(&it.name, "part")) && !is_over_all(&it.name)
+        })
 }

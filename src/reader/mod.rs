@@ -105,7 +105,8 @@ pub(crate) fn read(
             && is_english
             && (cues::is_background(&sentence.text) || context::is_mere_title(sentence));
         if matches!(sentence.form, Form::Heading | Form::Aside)
-            || context::may_be_denied(&sentences, at)
+            || context::may_be_denied(&sentences, &reading, at)
+            || !reading.is_exact && context::may_mean_opponent(&sentences, at)
         {
             let read = std::mem::take(&mut reading.senses).into_iter().map(|it| it.statement);
             reading.suggestions = read.collect();

@@ -39,10 +39,10 @@ fn every_phrase_and_fact_is_both_given_and_used() {
     assert_eq!(used.symmetric_difference(&defined).collect::<Vec<_>>(), [&""; 0]);
     let wanted =
         MEANINGS.iter().flat_map(|it| it.conditions.iter().chain(&it.effects)).map(|it| it.fact);
-    let wanted: FxHashSet<_> = wanted
-        .filter(|it| !it.starts_with('@'))
-        .chain(["optional", "scoped", "_person", "_from"])
-        .collect();
+    // The rest of the account may give a fact with `@`, and one with `_` only makes words agree.
+    let wanted = wanted.filter(|it| !it.starts_with('@') || given.contains(it));
+    let wanted: FxHashSet<_> = wanted.chain(["optional", "scoped"]).collect();
+    given.retain(|it| !it.starts_with('_'));
     assert_eq!(wanted.symmetric_difference(&given).collect::<Vec<_>>(), [&""; 0]);
 }
 

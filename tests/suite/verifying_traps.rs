@@ -321,3 +321,54 @@ fn a_sentence_that_may_be_true_in_its_place_is_not_contradicted() {
     assert_eq!(of_game("kalah", beyond_mending)[0], Verdict::Contradicted);
     assert_eq!(of_game("kalah", "There are 16 pits in total."), [Verdict::Contradicted]);
 }
+
+#[test]
+fn a_word_of_time_or_of_person_is_not_passed_over() {
+    for (game, prose) in [
+        ("kalah", "On each turn, each pit holds four seeds."),
+        ("kalah", "As soon as both players have the same number of seeds, the game is a draw."),
+        (
+            "kalah",
+            "If the last seed lands in the store, he moves again and play passes to the opponent.",
+        ),
+        (
+            "kalah",
+            "A player takes all the seeds from one of his pits and sows them into his store.",
+        ),
+        (
+            "kalah",
+            "When your side is empty, the game ends and the other player takes all remaining seeds on your side.",
+        ),
+        ("kalah", "Each player has:\n- 48 seeds."),
+        (
+            "kalah",
+            "## The opponent's pits\nIf the last seed lands in an empty pit, the seeds opposite are captured.",
+        ),
+    ] {
+        assert_ne!(of_game(game, prose).last(), Some(&Verdict::Holds), "{prose}");
+    }
+}
+
+#[test]
+fn a_true_sentence_is_not_taken_for_a_false_one_that_is_worded_alike() {
+    for (game, prose) in [
+        ("kalah", "One seed is placed in each pit."),
+        ("kalah", "If the last seed lands in the player's store, the sowing stops."),
+        ("kalah", "Each player owns a row. It has six pits."),
+        ("kalah", "There are six pits on each side."),
+        ("kalah", "Each player has:\n- 24 seeds."),
+        ("kalah", "Your side:\n- 6 pits."),
+        ("kalah", "A player sits across from the opponent. His store is skipped."),
+        ("oware", "For beginners there is a shorter game. Three seeds are put in each pit."),
+    ] {
+        assert!(!of_game(game, prose).contains(&Verdict::Contradicted), "{prose}");
+    }
+    for prose in [
+        "Fours are eaten.",
+        "What is left is yours.",
+        "Touch it and it stays.",
+        "Coins can go back.",
+    ] {
+        assert_eq!(of_game("kalah", prose), [Verdict::Unread], "{prose}");
+    }
+}
