@@ -94,3 +94,12 @@ fn out_of_time_it_gives_bounds_and_says_why() {
     );
     assert!(json["least"].as_i64().unwrap() <= 8 && json["most"].as_i64().unwrap() >= 8);
 }
+
+#[test]
+fn a_threshold_that_cannot_be_settled_does_not_stop_the_clock() {
+    let rules = "game \"G\"\nboard 3 x 2, store on the left\nstart 2 per pit\n\
+                 sow if column of origin is 1 then clockwise otherwise anticlockwise, into own store\n\
+                 use stuck_loses";
+    let json = crate::support::sow_reading(&["solve", "-", "--time", "1", "--json"], rules).json();
+    assert!(json["least"].as_i64().unwrap() <= json["most"].as_i64().unwrap(), "{json}");
+}

@@ -221,6 +221,10 @@ impl<const V: usize> Solver<'_, V> {
             // The thresholds that could be neither reached nor ruled out at this depth.
             let mut open: Option<(i32, i32)> = None;
             while bounds.exact().is_none() && !self.search.is_stopped() {
+                // A probe that settles one threshold may settle those too.
+                open = open
+                    .map(|(first, last)| (first.max(bounds.least + 1), last.min(bounds.most)))
+                    .filter(|(first, last)| first <= last);
                 let threshold = match open {
                     None => guess.clamp(bounds.least + 1, bounds.most),
                     Some((first, _)) if bounds.least + 1 < first => {
@@ -230,6 +234,7 @@ impl<const V: usize> Solver<'_, V> {
                     Some(_) => break,
                 };
                 bounds.narrow(self.probe(at, threshold));
+                self.search.look_at_clock();
                 guess = if bounds.least >= threshold {
                     bounds.least + 1
                 } else {

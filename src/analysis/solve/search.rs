@@ -84,7 +84,7 @@ struct Candidate {
 }
 
 impl<const V: usize> Search<V> {
-    fn look_at_clock(&mut self) {
+    pub(super) fn look_at_clock(&mut self) {
         if Instant::now() > self.deadline {
             self.obstacles.insert(Obstacle::Time);
             self.most_positions = 0;
