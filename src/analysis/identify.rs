@@ -41,9 +41,15 @@ pub(crate) struct Miss {
     pub(crate) reason: String,
 }
 
-/// One setting of a game's options, held against the records.
+/// The options that are not as they were given, in order, each with its value's place among those to try.
+type Changes = Vec<(usize, usize)>;
+
+/// One setting of a game's options, held against the records. There can be very many, so it keeps no rules.
+#[derive(Default)]
 pub(crate) struct Trial {
-    pub(crate) rules: Ruleset,
+    changes: Changes,
+    /// Options that are not as the file has them.
+    changed_options: usize,
     pub(crate) miss: Option<Miss>,
     pub(crate) tried: usize,
     pub(crate) agreeing: usize,
@@ -54,22 +60,43 @@ pub(crate) struct Trial {
     pub(crate) notations: BTreeSet<&'static str>,
 }
 
-impl Trial {
-    fn new(rules: Ruleset) -> Trial {
-        Trial {
-            rules,
-            miss: None,
-            tried: 0,
-            agreeing: 0,
-            plies: 0,
-            finished: 0,
-            notations: BTreeSet::new(),
-        }
+fn place(changes: &Changes, option: usize) -> usize {
+    changes.iter().find(|it| it.0 == option).map_or(0, |it| it.1)
+}
+
+/// A game, and the values to try for each of its options, the given one first.
+struct Choices {
+    base: Ruleset,
+    values: Vec<Vec<Setting>>,
+}
+
+impl Choices {
+    fn rules(&self, changes: &Changes) -> Option<Ruleset> {
+        let setting = |&(option, at): &(usize, usize)| {
+            (&self.base.options[option].name.text, self.values[option][at].to_string())
+        };
+        self.base.with_options(changes.iter().map(setting)).ok()
     }
 
-    fn hear(&mut self, exhibit: &Exhibit) {
+    /// The settings that differ from one in just one of some options.
+    fn neighbours(&self, changes: &Changes, options: &[usize]) -> Vec<Changes> {
+        let all = options
+            .iter()
+            .flat_map(|&option| (0..self.values[option].len()).map(move |at| (option, at)));
+        let changed = |(option, at): (usize, usize)| {
+            let kept = changes.iter().copied().filter(|it| it.0 != option);
+            let mut changed: Changes = kept.chain((at > 0).then_some((option, at))).collect();
+            changed.sort_unstable();
+            changed
+        };
+        all.filter(|&(option, at)| place(changes, option) != at).map(changed).collect()
+    }
+}
+
+impl Trial {
+    fn hear(&mut self, rules: &Ruleset, exhibit: &Exhibit) {
         self.tried += 1;
-        let (ply, reason) = match exhibit.transcript.readings(&self.rules, exhibit.manner) {
+        let (ply, reason) = match exhibit.transcript.readings(rules, exhibit.manner) {
             Ok(mut readings) => {
                 let reading = readings.swap_remove(0);
                 let Some(fault) = reading.fault.clone() else {
@@ -92,24 +119,28 @@ impl Trial {
         self.tried - self.agreeing
     }
 
-    fn values(&self) -> impl Iterator<Item = &Setting> {
-        self.rules.options.iter().map(|option| &option.value)
-    }
-
     fn distance(&self, other: &Trial) -> usize {
-        self.values().zip(other.values()).filter(|(one, other)| one != other).count()
+        let undone = other.changes.iter().filter(|it| place(&self.changes, it.0) == 0);
+        self.changes.iter().filter(|it| place(&other.changes, it.0) != it.1).count()
+            + undone.count()
     }
 
     /// Higher for a setting that explains more, and then for one nearer to the file's own.
     pub(crate) fn merit(&self) -> impl Ord + use<> {
-        let changes = self.rules.changed_options().len();
-        (self.miss.is_none(), self.agreeing, self.plies, self.finished, Reverse(changes))
+        (
+            self.miss.is_none(),
+            self.agreeing,
+            self.plies,
+            self.finished,
+            Reverse(self.changed_options),
+        )
     }
 }
 
 /// All that was tried for one game.
 pub(crate) struct Candidate {
     pub(crate) name: String,
+    choices: Choices,
     /// The first has the options as they were given.
     trials: Vec<Trial>,
     /// The one correction under which all the records fit the first trial.
@@ -119,6 +150,8 @@ pub(crate) struct Candidate {
 /// What the records say of one option of a game that fits.
 pub(crate) struct Evidence<'a> {
     pub(crate) option: &'a GameOption,
+    /// In the setting that fits best.
+    pub(crate) value: &'a Setting,
     /// The values under which the records replay. With more than one, they cannot decide.
     pub(crate) possible: Vec<&'a Setting>,
     pub(crate) ruled_out: Vec<(&'a Setting, &'a Miss)>,
@@ -129,6 +162,15 @@ pub(crate) struct Evidence<'a> {
 impl Candidate {
     pub(crate) fn best(&self) -> &Trial {
         &self.trials[self.best_of(0..self.trials.len())]
+    }
+
+    /// The rules as they were given.
+    pub(crate) fn given_rules(&self) -> &Ruleset {
+        &self.choices.base
+    }
+
+    pub(crate) fn best_rules(&self) -> Ruleset {
+        self.choices.rules(&self.best().changes).unwrap_or_else(|| self.choices.base.clone())
     }
 
     /// If a single slip is all that keeps the game from fitting as it is: that trial, and the correction.
@@ -142,7 +184,7 @@ impl Candidate {
         let miss = trial.miss.as_ref()?;
         let exhibit = exhibits.iter().find(|it| it.title == miss.title)?;
         let reading =
-            exhibit.transcript.readings(&trial.rules, exhibit.manner).ok()?.swap_remove(0);
+            exhibit.transcript.readings(self.given_rules(), exhibit.manner).ok()?.swap_remove(0);
         let after = reading.record.plies.len().saturating_sub(miss.ply);
         if trial.plies + after < 2 * PROVING_PLIES && after < PROVING_PLIES {
             return None;
@@ -160,13 +202,20 @@ impl Candidate {
     pub(crate) fn evidence(&self) -> Vec<Evidence<'_>> {
         let best = self.best();
         let mut trials: Vec<_> = self.trials.iter().collect();
-        trials.sort_by_key(|trial| (trial.miss.is_some(), trial.distance(best)));
+        trials.sort_by_cached_key(|trial| (trial.miss.is_some(), trial.distance(best)));
         let of = |(index, option): (usize, _)| {
-            let mut evidence =
-                Evidence { option, possible: vec![], ruled_out: vec![], is_partial: false };
+            let value_in =
+                |trial: &Trial| &self.choices.values[index][place(&trial.changes, index)];
+            let mut evidence = Evidence {
+                option,
+                value: value_in(best),
+                possible: vec![],
+                ruled_out: vec![],
+                is_partial: false,
+            };
             let mut seen = Vec::new();
             for trial in &trials {
-                let value = &trial.rules.options[index].value;
+                let value = value_in(trial);
                 if !seen.contains(&value) {
                     seen.push(value);
                     match &trial.miss {
@@ -178,7 +227,7 @@ impl Candidate {
             evidence.is_partial = matches!(option.allowed, Allowed::Between(least, most) if (most - least) as usize >= seen.len());
             evidence
         };
-        best.rules.options.iter().enumerate().map(of).collect()
+        self.choices.base.options.iter().enumerate().map(of).collect()
     }
 }
 
@@ -236,34 +285,22 @@ impl Hints {
 
 struct Search<'a> {
     exhibits: &'a [Exhibit],
-    base: Ruleset,
-    /// The values to try for each option, its default first.
-    values: Vec<Vec<Setting>>,
     candidate: Candidate,
-    /// The trial of each setting, which is a place in `values` for each option.
-    known: rustc_hash::FxHashMap<Vec<usize>, Option<usize>>,
-    settings: Vec<Vec<usize>>,
+    /// The trial of each setting, unless the rules are not valid under it.
+    known: rustc_hash::FxHashMap<Changes, Option<usize>>,
 }
 
 impl Search<'_> {
-    fn rules(&self, setting: &[usize]) -> Option<Ruleset> {
-        let options = self.base.options.iter().zip(&self.values).zip(setting);
-        self.base
-            .with_options(
-                options.map(|((it, values), &at)| (&it.name.text, values[at].to_string())),
-            )
-            .ok()
-    }
-
     /// Plays the records under a setting, until it has more than `allowed` misses.
-    fn trial(&mut self, setting: &[usize], allowed: usize) -> Option<usize> {
-        if let Some(&known) = self.known.get(setting) {
+    fn trial(&mut self, changes: &Changes, allowed: usize) -> Option<usize> {
+        if let Some(&known) = self.known.get(changes) {
             return known;
         }
-        let index = self.rules(setting).map(|rules| {
-            let mut trial = Trial::new(rules);
+        let index = self.candidate.choices.rules(changes).map(|rules| {
+            let changed_options = rules.changed_options().len();
+            let mut trial = Trial { changes: changes.clone(), changed_options, ..Trial::default() };
             for exhibit in self.exhibits {
-                trial.hear(exhibit);
+                trial.hear(&rules, exhibit);
                 if trial.misses() > allowed
                     || trial.misses() >= PATIENCE && trial.misses() > 3 * trial.agreeing
                 {
@@ -271,23 +308,13 @@ impl Search<'_> {
                 }
             }
             self.candidate.trials.push(trial);
-            self.settings.push(setting.into());
-            self.settings.len() - 1
+            self.candidate.trials.len() - 1
         });
-        *self.known.entry(setting.into()).or_insert(index)
+        *self.known.entry(changes.clone()).or_insert(index)
     }
 
-    /// The settings that differ from one in just one of some options.
-    fn neighbours(&self, setting: &[usize], options: &[usize]) -> Vec<Vec<usize>> {
-        let changes = options
-            .iter()
-            .flat_map(|&option| (0..self.values[option].len()).map(move |at| (option, at)));
-        let changed = |(option, at): (usize, usize)| {
-            let mut changed = setting.to_vec();
-            changed[option] = at;
-            changed
-        };
-        changes.filter(|&(option, at)| setting[option] != at).map(changed).collect()
+    fn neighbours(&self, changes: &Changes, options: &[usize]) -> Vec<Changes> {
+        self.candidate.choices.neighbours(changes, options)
     }
 
     /// Changes these options one at a time, for as long as that explains more.
@@ -298,8 +325,8 @@ impl Search<'_> {
                 if trial.tried == self.exhibits.len() { trial.misses() } else { usize::MAX };
             let (reached, is_promising) =
                 ((trial.agreeing, trial.plies), trial.plies >= PROMISING_PLIES * trial.tried);
-            let mut near = self.neighbours(&self.settings[best], options);
-            let better = |search: &mut Self, settings: &[Vec<usize>]| {
+            let mut near = self.neighbours(&trial.changes, options);
+            let better = |search: &mut Self, settings: &[Changes]| {
                 let tried: Vec<_> =
                     settings.iter().filter_map(|it| search.trial(it, allowed)).collect();
                 let trials = &search.candidate.trials;
@@ -333,12 +360,14 @@ impl Search<'_> {
     }
 
     fn run(mut self) -> Candidate {
-        let (default, all) =
-            (vec![0; self.values.len()], (0..self.values.len()).collect::<Vec<_>>());
-        let start = Game::new(&self.base).board();
+        let choices = &self.candidate.choices;
+        let (default, all) = (Changes::new(), (0..choices.values.len()).collect::<Vec<_>>());
+        let start = Game::new(&choices.base).board();
         let is_shaping = |&option: &usize| {
-            let mut others =
-                self.neighbours(&default, &[option]).into_iter().filter_map(|it| self.rules(&it));
+            let mut others = self
+                .neighbours(&default, &[option])
+                .into_iter()
+                .filter_map(|it| choices.rules(&it));
             others.next().is_some_and(|rules| Game::new(&rules).board() != start)
         };
         let (shaping, ruling): (Vec<usize>, Vec<usize>) = all.iter().partition(|it| is_shaping(it));
@@ -358,12 +387,12 @@ impl Search<'_> {
                 self.climb(trial, &ruling);
             }
         }
-        let best = self.candidate.best_of(0..self.settings.len());
+        let best = self.candidate.best_of(0..self.candidate.trials.len());
         if self.candidate.trials.get(best).is_some_and(|it| it.miss.is_none()) {
             // A value is ruled out only if no change to the other options saves it.
             for option in all {
                 let others: Vec<_> = ruling.iter().copied().filter(|&it| it != option).collect();
-                for setting in self.neighbours(&self.settings[best].clone(), &[option]) {
+                for setting in self.neighbours(&self.candidate.trials[best].changes, &[option]) {
                     if let Some(trial) = self.trial(&setting, 0) {
                         self.climb(trial, &others);
                     }
@@ -391,18 +420,9 @@ pub(crate) fn search(
             if is_fixed(option) { vec![option.value.clone()] } else { hints.values(option) }
         };
         let values = base.options.iter().map(values).collect();
-        let candidate = Candidate { name: name.clone(), trials: Vec::new(), slip: None };
-        Some(
-            Search {
-                exhibits,
-                base,
-                values,
-                candidate,
-                known: Default::default(),
-                settings: Vec::new(),
-            }
-            .run(),
-        )
+        let choices = Choices { base, values };
+        let candidate = Candidate { name: name.clone(), choices, trials: Vec::new(), slip: None };
+        Some(Search { exhibits, candidate, known: Default::default() }.run())
     };
     games.par_iter().filter_map(search).collect()
 }
@@ -411,12 +431,14 @@ pub(crate) fn search(
 pub(crate) fn narrow(candidates: &mut [Candidate], exhibits: &[Exhibit]) {
     // A setting that has missed is tried no further, so it is not known to miss only once.
     candidates.iter_mut().for_each(|it| it.slip = None);
-    let trials: Vec<_> = candidates.iter_mut().flat_map(|it| &mut it.trials).collect();
-    trials.into_par_iter().for_each(|trial| {
-        for exhibit in exhibits {
-            if trial.miss.is_none() {
-                trial.hear(exhibit);
+    candidates.par_iter_mut().for_each(|Candidate { choices, trials, .. }| {
+        trials.par_iter_mut().filter(|it| it.miss.is_none()).for_each(|trial| {
+            let Some(rules) = choices.rules(&trial.changes) else { return };
+            for exhibit in exhibits {
+                if trial.miss.is_none() {
+                    trial.hear(&rules, exhibit);
+                }
             }
-        }
+        });
     });
 }

@@ -9,7 +9,10 @@ pub(crate) mod identify;
 pub(crate) mod perft;
 pub(crate) mod players;
 pub(crate) mod progress;
+#[cfg(test)]
+mod saving_tests;
 pub(crate) mod simulate;
 pub(crate) mod solve;
 pub(crate) mod statistics;
 pub(crate) mod sweep;
+pub(crate) mod totals;

@@ -1,19 +1,17 @@
 //! Plays many games and counts what happens.
 
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::players::{Strategy, random_choice, searched_choice};
 use super::progress::Progress;
-use super::statistics::Spread;
-use crate::engine::runner::{Begun, Bookmark, Job, Node, Runner, Standing, Tally};
+use super::totals::{Line, Totals};
+use crate::engine::runner::{Begun, Bookmark, Job, Node, Runner, Standing};
 use crate::engine::{Game, Move, Outcome};
-use crate::rules::program::RuleId;
+use crate::text::problem::Problem;
 
 /// Where a game is cut off, unless the user says otherwise.
 pub(crate) const USUAL_PLIES: u32 = 10_000;
@@ -23,9 +21,9 @@ const RANDOM_BATCH: u64 = 256;
 const SEARCHED_BATCH: u64 = 4;
 /// Games that one thread plays in rotation. Each ply of a lone game has to wait for the one before.
 const TABLES: usize = 3;
-/// Batches whose games are held in memory before they are handed over, in order.
-const KEPT_BATCHES: u64 = 16;
-/// In a longer simulation, telling repeated games would take too much memory.
+/// Plies that may be held in memory until their games are handed over, in order.
+const KEPT_PLIES: u64 = 640_000;
+/// Telling repeated games among more than these would take too much memory.
 const COMPARED_GAMES: u64 = 1_000_000;
 
 #[derive(Clone, Debug)]
@@ -41,143 +39,13 @@ pub(crate) struct Simulation {
 }
 
 impl Simulation {
-    fn compares_games(&self) -> bool {
-        self.players != [Strategy::Random; 2] && self.games <= COMPARED_GAMES
+    fn is_random(&self) -> bool {
+        self.players == [Strategy::Random; 2]
     }
 }
 
-/// Why a game has no result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Undecided {
-    TooManyPlies,
-    TooLongAMove,
-    Unknown,
-    Unsettled,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Totals {
-    pub(crate) games: u64,
-    pub(crate) plies: u64,
-    /// Legal moves, summed over all plies.
-    pub(crate) choices: u64,
-    /// By the side of the board.
-    pub(crate) wins: [u64; 2],
-    /// Games in which the people changed seats, and wins of the one who began as South.
-    pub(crate) swaps: u64,
-    pub(crate) first_persons_wins: u64,
-    pub(crate) draws: u64,
-    pub(crate) losses: u64,
-    pub(crate) undecided: BTreeMap<Undecided, u64>,
-    /// Of the games with a result; a margin is South's.
-    pub(crate) lengths: Spread,
-    pub(crate) margins: Spread,
-    /// For each rule, the games that it ended and the plies in which it fired.
-    pub(crate) endings: Vec<u64>,
-    pub(crate) firings: Vec<u64>,
-    /// A hash of each game's moves, where a player searches.
-    lines: FxHashSet<u64>,
-}
-
-impl Totals {
-    fn new(rules: usize) -> Totals {
-        // The spare entry counts the plies in which no rule fired, which saves a branch.
-        Totals { endings: vec![0; rules], firings: vec![0; rules.max(64) + 1], ..Totals::default() }
-    }
-
-    fn plus(mut self, other: Totals) -> Totals {
-        let add = |mine: &mut [u64], theirs: &[u64]| {
-            mine.iter_mut().zip(theirs).for_each(|(a, b)| *a += b)
-        };
-        add(&mut self.wins, &other.wins);
-        add(&mut self.endings, &other.endings);
-        add(&mut self.firings, &other.firings);
-        self.lines.extend(other.lines);
-        for (reason, games) in other.undecided {
-            *self.undecided.entry(reason).or_default() += games;
-        }
-        Totals {
-            games: self.games + other.games,
-            plies: self.plies + other.plies,
-            choices: self.choices + other.choices,
-            swaps: self.swaps + other.swaps,
-            first_persons_wins: self.first_persons_wins + other.first_persons_wins,
-            draws: self.draws + other.draws,
-            losses: self.losses + other.losses,
-            lengths: self.lengths.plus(&other.lengths),
-            margins: self.margins.plus(&other.margins),
-            ..self
-        }
-    }
-
-    /// `None` where the games were not compared.
-    pub(crate) fn different_games(&self) -> Option<u64> {
-        (!self.lines.is_empty()).then_some(self.lines.len() as u64)
-    }
-
-    pub(crate) fn decided(&self) -> u64 {
-        self.wins[0] + self.wins[1] + self.draws + self.losses
-    }
-
-    pub(crate) fn choices_per_ply(&self) -> f64 {
-        self.choices as f64 / self.plies.max(1) as f64
-    }
-
-    fn count<const V: usize>(&mut self, runner: &Runner<V>, end: &Node<V>, plies: u32) {
-        self.games += 1;
-        self.plies += u64::from(plies);
-        self.swaps += u64::from(end.swapped);
-        let reason = match end.standing {
-            Standing::Playing => Some(Undecided::TooManyPlies),
-            Standing::Undecided => Some(match runner.outcome(end) {
-                Some(Outcome::Unknown(_)) => Undecided::Unknown,
-                Some(Outcome::Unsettled(_)) => Undecided::Unsettled,
-                _ => Undecided::TooLongAMove,
-            }),
-            _ => None,
-        };
-        if let Some(reason) = reason {
-            *self.undecided.entry(reason).or_default() += 1;
-            return;
-        }
-        let won = [Standing::SouthWon, Standing::NorthWon].map(|it| u64::from(end.standing == it));
-        self.wins = [self.wins[0] + won[0], self.wins[1] + won[1]];
-        self.first_persons_wins += won[usize::from(end.swapped)];
-        self.draws += u64::from(end.standing == Standing::Drawn);
-        self.losses += u64::from(end.standing == Standing::Lost);
-        let [south, north] = runner.scores(end);
-        self.lengths.add(plies as i32);
-        self.margins.add(south.saturating_sub(north));
-    }
-}
-
-impl Tally for Totals {
-    #[inline(always)]
-    fn fired(&mut self, mut rules: u64) {
-        let spare = self.firings.len() - 1;
-        self.firings[std::hint::select_unpredictable(
-            rules == 0,
-            spare,
-            rules.trailing_zeros() as usize,
-        )] += 1;
-        rules &= rules.wrapping_sub(1);
-        while rules != 0 {
-            self.firings[rules.trailing_zeros() as usize] += 1;
-            rules &= rules - 1;
-        }
-    }
-
-    fn fired_late(&mut self, rule: RuleId) {
-        self.firings[rule] += 1;
-    }
-
-    fn ended_by(&mut self, rule: RuleId) {
-        self.endings[rule] += 1;
-    }
-}
-
-/// Is given the moves of each game, in order.
-pub(crate) type Keeper<'a> = &'a mut (dyn FnMut(Vec<Move>) + Send);
+/// Is given the moves of each game, in order. An error stops the simulation.
+pub(crate) type Keeper<'a> = &'a mut (dyn FnMut(Vec<Move>) -> Result<(), Problem> + Send);
 
 /// The result depends on the seed, and not on the number of threads.
 pub(crate) fn simulate(
@@ -185,8 +53,10 @@ pub(crate) fn simulate(
     simulation: &Simulation,
     keeper: Option<Keeper>,
     progress: &dyn Progress,
-) -> Totals {
-    start.run(Some(simulation.most_laps), Simulate { simulation, keeper, progress })
+) -> Result<Totals, Problem> {
+    start
+        .run(Some(simulation.most_laps), Simulate { simulation, keeper, progress })
+        .map(Totals::finished)
 }
 
 struct Simulate<'a, 'k> {
@@ -196,53 +66,66 @@ struct Simulate<'a, 'k> {
 }
 
 impl Job for Simulate<'_, '_> {
-    type Output = Totals;
+    type Output = Result<Totals, Problem>;
 
-    fn run<const V: usize>(self, runner: Runner<V>) -> Totals {
+    fn run<const V: usize>(self, runner: Runner<V>) -> Self::Output {
         let Simulate { simulation, keeper, progress } = self;
-        let is_random = simulation.players == [Strategy::Random; 2];
-        let size = if is_random { RANDOM_BATCH } else { SEARCHED_BATCH };
+        let size = if simulation.is_random() { RANDOM_BATCH } else { SEARCHED_BATCH };
         let batches = simulation.games.div_ceil(size);
         let rules = runner.program().rules.len();
-        let is_kept = keeper.is_some();
-        let batch = |runners: &mut Vec<Runner<V>>, index: u64| {
+        let batch = |runners: &mut Vec<Runner<V>>, index: u64, keeper: Option<Keeper>| {
             let stream = (u128::from(simulation.seed) << 64 | u128::from(index)).to_le_bytes();
             let random = Pcg64Mcg::seed_from_u64(xxhash_rust::xxh3::xxh3_64(&stream));
+            let compares = !simulation.is_random() && index * size < COMPARED_GAMES;
             let mut batch =
-                Batch { simulation, random, totals: Totals::new(rules), kept: Vec::new() };
+                Batch { simulation, random, totals: Totals::new(rules), compares, keeper };
             let games = size.min(simulation.games - index * size);
-            if is_random && !is_kept {
-                batch.play::<V, true>(runners, games);
+            if simulation.is_random() && batch.keeper.is_none() {
+                batch.play::<V, true>(runners, games)?;
             } else {
-                batch.play::<V, false>(runners, games);
+                batch.play::<V, false>(runners, games)?;
             }
             progress.advance(games);
-            (batch.totals, batch.kept)
+            Ok(batch.totals)
         };
-        let runner = vec![runner; TABLES];
+        let (mut runners, mut all) = (vec![runner; TABLES], Totals::new(rules));
         let Some(keeper) = keeper else {
-            let totals = (0..batches)
-                .into_par_iter()
-                .map_with(runner, |runner, index| batch(runner, index).0);
-            return totals.reduce(|| Totals::new(rules), Totals::plus);
+            let totals =
+                (0..batches).into_par_iter().map_with(runners, |it, index| batch(it, index, None));
+            return totals.try_reduce(|| Totals::new(rules), |all, more| Ok(all.plus(more)));
         };
-        let mut all = Totals::new(rules);
-        for first in (0..batches).step_by(KEPT_BATCHES as usize) {
-            let some = (first..batches.min(first + KEPT_BATCHES)).into_par_iter();
-            for (totals, games) in some.map_with(runner.clone(), batch).collect::<Vec<_>>() {
-                all = all.plus(totals);
-                games.into_iter().for_each(&mut *keeper);
+        let at_once = KEPT_PLIES / (size * u64::from(simulation.most_plies));
+        if at_once < 2 {
+            let add =
+                |all: Totals, index| Ok(all.plus(batch(&mut runners, index, Some(&mut *keeper))?));
+            return (0..batches).try_fold(all, add);
+        }
+        let held = |runners: &mut _, index| {
+            let mut games = Vec::new();
+            let mut hold = |game| {
+                games.push(game);
+                Ok(())
+            };
+            (batch(runners, index, Some(&mut hold)), games)
+        };
+        for first in (0..batches).step_by(at_once as usize) {
+            let some = (first..batches.min(first + at_once)).into_par_iter();
+            for (totals, games) in some.map_with(runners.clone(), held).collect::<Vec<_>>() {
+                all = all.plus(totals?);
+                games.into_iter().try_for_each(&mut *keeper)?;
             }
         }
-        all
+        Ok(all)
     }
 }
 
-struct Batch<'a> {
+struct Batch<'a, 'k> {
     simulation: &'a Simulation,
     random: Pcg64Mcg,
     totals: Totals,
-    kept: Vec<Vec<Move>>,
+    /// Its games are compared, to find those that are the same.
+    compares: bool,
+    keeper: Option<Keeper<'k>>,
 }
 
 /// One of the games that a thread plays in rotation.
@@ -253,26 +136,27 @@ struct Table<'a, const V: usize> {
     runner: &'a mut Runner<V>,
     start: Bookmark,
     moves: Vec<Move>,
+    /// The plies of the first round, once that is over.
+    first_round: Option<usize>,
 }
 
-impl Batch<'_> {
+impl Batch<'_, '_> {
     /// `BARE` games have random players and keep no moves, so that their loop is tight.
     #[inline(never)]
     fn play<const V: usize, const BARE: bool>(
         &mut self,
         runners: &mut [Runner<V>],
         mut games: u64,
-    ) {
+    ) -> Result<(), Problem> {
         if runners[0].root.standing != Standing::Playing {
             (0..games).for_each(|_| self.totals.count(&runners[0], &runners[0].root, 0));
-            self.kept.resize(games as usize, Vec::new());
-            return;
+            return (0..games).try_for_each(|_| self.keep(Vec::new()));
         }
         let mut tables: Vec<Table<V>> = Vec::new();
         for runner in runners.iter_mut().take(games as usize) {
             let (node, start, mut moves) = (runner.root, runner.bookmark(), Vec::new());
             let begun = self.begin::<V, BARE>(runner, &node, &mut moves);
-            tables.push(Table { node, begun, plies: 0, runner, start, moves });
+            tables.push(Table { node, begun, plies: 0, runner, start, moves, first_round: None });
             games -= 1;
         }
         let most_plies = self.simulation.most_plies;
@@ -281,21 +165,14 @@ impl Batch<'_> {
                 table.runner.finish(&mut table.node, &table.begun, &mut self.totals);
                 table.runner.keep_only(&mut table.node, table.start);
                 table.plies += 1;
+                if !BARE && table.runner.rounds(&table.node).first_scores.is_some() {
+                    table.first_round.get_or_insert(table.moves.len());
+                }
                 if table.node.standing != Standing::Playing || table.plies == most_plies {
                     self.totals.count(table.runner, &table.node, std::mem::take(&mut table.plies));
-                    // A move that was cut off is left out of the record, which then stops before it.
-                    if !BARE && table.runner.outcome(&table.node) == Some(Outcome::CutOff) {
-                        table.moves.pop();
+                    if !BARE {
+                        self.clear(table)?;
                     }
-                    if !BARE && self.simulation.compares_games() {
-                        let mut hasher = DefaultHasher::new();
-                        table
-                            .moves
-                            .iter()
-                            .for_each(|it| it.text(table.runner.program()).hash(&mut hasher));
-                        self.totals.lines.insert(hasher.finish());
-                    }
-                    self.kept.extend((!BARE).then(|| std::mem::take(&mut table.moves)));
                     table.runner.wind_back(table.start);
                     if games == 0 {
                         tables.swap_remove(index);
@@ -307,6 +184,32 @@ impl Batch<'_> {
                 table.begun = self.begin::<V, BARE>(table.runner, &table.node, &mut table.moves);
             }
         }
+        Ok(())
+    }
+
+    /// Takes the moves of a game that has stopped.
+    fn clear<const V: usize>(&mut self, table: &mut Table<V>) -> Result<(), Problem> {
+        let (mut moves, outcome) =
+            (std::mem::take(&mut table.moves), table.runner.outcome(&table.node));
+        let is_decided = outcome.as_ref().is_some_and(Outcome::is_result);
+        let game = (if is_decided { Line::Decided } else { Line::Undecided }, moves.len());
+        let first_round = table.first_round.take().or(is_decided.then_some(moves.len()));
+        let first_round = first_round.filter(|_| table.runner.program().uses.rounds);
+        let lines = [game].into_iter().chain(first_round.map(|it| (Line::FirstRound, it)));
+        for (line, plies) in lines.filter(|_| self.compares) {
+            let mut hasher = DefaultHasher::new();
+            moves[..plies].iter().for_each(|it| it.text(table.runner.program()).hash(&mut hasher));
+            *self.totals.lines.entry((line, hasher.finish())).or_default() += 1;
+        }
+        // No replay could follow such a move, so the record stops before it.
+        if matches!(outcome, Some(Outcome::CutOff | Outcome::Unsettled(_))) {
+            moves.pop();
+        }
+        self.keep(moves)
+    }
+
+    fn keep(&mut self, moves: Vec<Move>) -> Result<(), Problem> {
+        self.keeper.as_mut().map_or(Ok(()), |keeper| keeper(moves))
     }
 
     #[inline(always)]

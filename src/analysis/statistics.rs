@@ -68,9 +68,9 @@ pub(crate) struct Share {
 }
 
 impl Share {
-    /// `None` if there was nothing to have a share of.
-    pub(crate) fn of(part: u64, whole: u64) -> Option<Share> {
-        let (share, n) = (part as f64 / whole as f64, whole as f64);
+    /// `None` if there was nothing to have a share of. The whole is worth so many `independent` trials.
+    pub(crate) fn of(part: u64, whole: u64, independent: f64) -> Option<Share> {
+        let (share, n) = (part as f64 / whole as f64, independent.max(1.0));
         let centre = (share + Z * Z / (2.0 * n)) / (1.0 + Z * Z / n);
         let reach =
             Z * (share * (1.0 - share) / n + Z * Z / (4.0 * n * n)).sqrt() / (1.0 + Z * Z / n);
@@ -90,7 +90,7 @@ mod tests {
     #[test]
     fn the_interval_solves_wilsons_equation() {
         for (part, whole) in [(81, 263), (0, 20), (1, 29), (500, 1000)] {
-            let Share { share, low, high } = Share::of(part, whole).unwrap();
+            let Share { share, low, high } = Share::of(part, whole, whole as f64).unwrap();
             for end in [low, high] {
                 assert!(
                     ((share - end).powi(2) - 3.841_459 * end * (1.0 - end) / whole as f64).abs()
@@ -99,7 +99,7 @@ mod tests {
             }
             assert!(low < high);
         }
-        assert_eq!(Share::of(0, 0), None);
+        assert_eq!(Share::of(0, 0, 0.0), None);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A sweep: every combination of some values of some options.
 
-use super::simulate::Totals;
+use super::totals::Totals;
 use crate::rules::Ruleset;
 use crate::rules::options::{Allowed, option_name};
 use crate::text::problem::{Error, Problem};

@@ -59,6 +59,14 @@ impl Way {
         Way::BOTH[index as usize & 1]
     }
 
+    /// As a record may write it.
+    pub(crate) fn named(word: &str) -> Option<Way> {
+        let names =
+            [&["ccw", "acw", "anticlockwise", "counterclockwise"][..], &["cw", "clockwise"]];
+        let is_it = |way: &Way| names[*way as usize].iter().any(|it| it.eq_ignore_ascii_case(word));
+        Way::BOTH.into_iter().find(is_it)
+    }
+
     pub(crate) fn short(self) -> &'static str {
         ["ccw", "cw"][self as usize]
     }

@@ -32,7 +32,7 @@ pub(super) fn run(
     common: &Common,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    for path in &arguments.rules {
+    for path in &super::files::matching(&arguments.rules) {
         let loaded = common.load(path);
         let ruleset = loaded.as_ref().ok().map(ruleset_json);
         let checkup = match loaded {

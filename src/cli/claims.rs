@@ -11,7 +11,7 @@ use super::output::{Console, Failure};
 use super::{Common, guide};
 use crate::render::verification::NOT_ENGLISH;
 use crate::text::problem::Problem;
-use crate::text::saving::OutputFile;
+use crate::text::saving::Outputs;
 use crate::text::source::Source;
 use crate::text::words::count;
 use crate::verify::account::Account;
@@ -49,7 +49,7 @@ pub(super) fn save(
         )));
     }
     if now.is_none_or(|it| it.text != text) {
-        OutputFile::create(path, &[description.into()])?.finish_with(&text)?;
+        Outputs::new([description.into()], true).create(path)?.finish_with(&text)?;
     }
     texts.claims = Some(Source::new(path.to_string_lossy(), text));
     Ok(())

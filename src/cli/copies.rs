@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::is_standard_stream;
 use super::output::{Console, Failure};
 use crate::records::replaying::Reading;
 use crate::records::transcript::Transcript;
-use crate::records::writing;
+use crate::records::writing::Form;
 use crate::text::problem::Problem;
-use crate::text::saving::{OutputFile, unwritable};
+use crate::text::saving::{OutputFile, Outputs, unwritable};
 use crate::text::words::count;
 
 #[derive(Args)]
@@ -20,14 +21,14 @@ pub(super) struct Arguments {
     #[arg(long, short = 'o', value_name = "PATH")]
     pub(super) save: Option<PathBuf>,
     /// The form to write; without --save, to standard output [default: by the file's extension]
-    #[arg(long, value_name = "FORM", ignore_case = true)]
+    #[arg(long, value_name = "FORM", ignore_case = true, value_parser = forms())]
     to: Option<Form>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Form {
-    Ogn,
-    Trace,
+fn forms() -> impl TypedValueParser<Value = Form> {
+    let form =
+        |name: String| if name.eq_ignore_ascii_case("ogn") { Form::Ogn } else { Form::Trace };
+    PossibleValuesParser::new(["ogn", "trace"]).map(form)
 }
 
 enum Target {
@@ -39,20 +40,18 @@ enum Target {
 pub(super) struct Copies {
     form: Form,
     target: Target,
-    inputs: Vec<PathBuf>,
+    outputs: Outputs,
     written: usize,
 }
 
 impl Copies {
     /// `None` if nothing is to be written.
-    pub(super) fn new(
-        arguments: &Arguments,
-        inputs: Vec<PathBuf>,
-    ) -> Result<Option<Copies>, Problem> {
+    pub(super) fn new(arguments: &Arguments, outputs: Outputs) -> Result<Option<Copies>, Problem> {
         let path = arguments.save.as_deref().filter(|path| !is_standard_stream(path));
-        let is_json =
-            path.filter(|_| arguments.to.is_none()).map_or(Ok(false), writing::is_for_traces)?;
-        let form = arguments.to.unwrap_or(if is_json { Form::Trace } else { Form::Ogn });
+        let form = match (arguments.to, path) {
+            (None, Some(path)) => Form::of(path)?,
+            (form, _) => form.unwrap_or(Form::Ogn),
+        };
         let target = match path {
             None if arguments.save.is_none() && arguments.to.is_none() => return Ok(None),
             None => Target::StandardOutput,
@@ -61,9 +60,9 @@ impl Copies {
                 std::fs::create_dir(path).map_err(|error| unwritable(path, error.kind()))?;
                 Target::Folder(path.into())
             }
-            Some(path) => Target::File(OutputFile::create(path, &inputs)?),
+            Some(path) => Target::File(outputs.create(path)?),
         };
-        Ok(Some(Copies { form, target, inputs, written: 0 }))
+        Ok(Some(Copies { form, target, outputs, written: 0 }))
     }
 
     pub(super) fn takes_standard_output(&self) -> bool {
@@ -78,13 +77,9 @@ impl Copies {
         reading: &Reading,
         console: &mut Console,
     ) -> Result<(), Failure> {
-        let (start, moves) = (reading.start(), &reading.moves);
-        let (text, extension) = match self.form {
-            Form::Ogn => {
-                (writing::annotated_ogn(&start, moves, &transcript.remarks(reading)), "ogn")
-            }
-            Form::Trace => (writing::trace(&start, moves), "jsonl"),
-        };
+        let text =
+            self.form.write(&reading.start(), &reading.moves, &transcript.remarks(reading))?;
+        let extension = if self.form == Form::Ogn { "ogn" } else { "jsonl" };
         let gap = if self.form == Form::Ogn && self.written > 0 { "\n" } else { "" };
         self.written += 1;
         match &mut self.target {
@@ -92,7 +87,7 @@ impl Copies {
             Target::File(file) => Ok(file.write(&format!("{gap}{text}"))?),
             Target::Folder(folder) => {
                 let path = folder.join(format!("game-{number:04}.{extension}"));
-                Ok(OutputFile::create(&path, &self.inputs)?.finish_with(&text)?)
+                Ok(self.outputs.create(&path)?.finish_with(&text)?)
             }
         }
     }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::{is_standard_stream, shown};
+use super::output::Console;
+use super::{files, is_standard_stream, shown};
 use crate::catalogue::unreadable;
 use crate::records::notation::Notation;
 use crate::records::reader::Transcripts;
@@ -18,9 +19,9 @@ use crate::text::problem::Problem;
 
 #[derive(Args)]
 pub(super) struct GameFiles {
-    /// Records in any known notation, tables, or engine traces; - for standard input
+    /// Records in any known notation, tables, or engine traces; folders of them; - for standard input
     #[arg(required = true, value_name = "FILE")]
-    pub(super) files: Vec<PathBuf>,
+    files: Vec<PathBuf>,
     /// How the moves are written [default: as their shape shows]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = notations())]
     notation: Option<Notation>,
@@ -45,7 +46,8 @@ fn notations() -> impl TypedValueParser<Value = Notation> {
 pub(super) struct Found {
     /// "games.ogn, game 3"
     pub(super) title: String,
-    pub(super) transcript: Result<Transcript, Problem>,
+    /// `None` where only warnings were left.
+    pub(super) transcript: Option<Result<Transcript, Problem>>,
     /// Its file holds no other.
     pub(super) is_alone: bool,
     pub(super) warnings: Vec<Problem>,
@@ -56,11 +58,24 @@ impl GameFiles {
         Manner { notation: self.notation, plays_on: self.play_on, proven: None }
     }
 
-    pub(super) fn read_input_once(&self, rules: &[PathBuf]) -> Result<(), Problem> {
-        match self.files.iter().chain(rules).filter(|it| is_standard_stream(it)).count() {
-            0 | 1 => Ok(()),
-            _ => Err(Problem::new("standard input can be read only once")),
+    /// The files to read, with wildcards and folders expanded. `rules` may want standard input too.
+    pub(super) fn paths(
+        &self,
+        rules: &[PathBuf],
+        console: &mut Console,
+    ) -> Result<Vec<PathBuf>, Problem> {
+        if self.files.iter().chain(rules).filter(|it| is_standard_stream(it)).count() > 1 {
+            return Err(Problem::new("standard input can be read only once"));
         }
+        let mut paths = Vec::new();
+        for path in files::matching(&self.files) {
+            let is_folder = path.is_dir() && !is_standard_stream(&path);
+            let (records, warning) =
+                if is_folder { files::records_in(&path)? } else { (vec![path], None) };
+            warning.inspect(|it| console.report(it));
+            paths.extend(records);
+        }
+        Ok(paths)
     }
 
     fn open(&self, path: &Path, name: &str) -> Result<Transcripts<'static>, Problem> {
@@ -79,9 +94,18 @@ impl GameFiles {
             Err(problem) => (None, Some(Err(problem))),
         };
         (1..).map_while(move |number: u64| {
-            let transcript = failure.take().or_else(|| games.as_mut()?.next())?;
+            let transcript = failure.take().or_else(|| games.as_mut()?.next());
             let is_alone = number == 1 && !games.as_mut().is_some_and(Transcripts::has_more);
+            let transcript = match transcript {
+                Some(Ok(it)) if is_alone && it.is_empty() => {
+                    Some(Err(unreadable(&name, &io::Error::other("it holds no moves"))))
+                }
+                other => other,
+            };
             let warnings = games.as_mut().map(Transcripts::warnings).unwrap_or_default();
+            if transcript.is_none() && warnings.is_empty() {
+                return None;
+            }
             let title = if is_alone { name.clone() } else { format!("{name}, game {number}") };
             Some(Found { title, transcript, is_alone, warnings })
         })

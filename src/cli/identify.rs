@@ -41,7 +41,7 @@ pub(super) fn run(
     common: &Common,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    arguments.games.read_input_once(&arguments.rules)?;
+    let files = arguments.games.paths(&arguments.rules, console)?;
     let (kind, tried): (_, Result<Vec<_>, _>) = if arguments.rules.is_empty() {
         let names = catalogue().collect::<Vec<_>>().into_par_iter();
         (
@@ -50,21 +50,22 @@ pub(super) fn run(
         )
     } else {
         let named = |path: &PathBuf| load(path).map(|rules| (path.to_string_lossy().into(), rules));
-        ("ruleset", arguments.rules.iter().map(named).collect())
+        ("ruleset", super::files::matching(&arguments.rules).iter().map(named).collect())
     };
     let tried = tried?;
-    let (mut lot, mut bytes, mut games) = (Vec::new(), 0, 0);
+    let (mut lot, mut bytes, mut games, mut empty) = (Vec::new(), 0, 0, 0);
     let mut candidates: Option<Vec<Candidate>> = None;
     let mut hear = |lot: Vec<Exhibit>| match &mut candidates {
         Some(candidates) => identify::narrow(candidates, &lot),
         None => candidates = Some(identify::search(&tried, &lot, &common.set)),
     };
-    let files = arguments.games.files.iter();
     for Found { title, transcript, warnings, .. } in
-        files.flat_map(|it| arguments.games.games_in(it))
+        files.iter().flat_map(|it| arguments.games.games_in(it))
     {
         warnings.iter().for_each(|warning| console.report(warning));
+        let Some(transcript) = transcript else { continue };
         match transcript.and_then(|it| it.heading().map(drop).map(|()| it)) {
+            Ok(transcript) if transcript.is_empty() => empty += 1,
             Ok(transcript) => {
                 (games, bytes) = (games + 1, bytes + GAME_BYTES + transcript.source.text.len());
                 lot.push(Exhibit { title, transcript, manner: arguments.games.manner() });
@@ -76,7 +77,9 @@ pub(super) fn run(
             bytes = 0;
         }
     }
-    if games == 0 {
+    if games == 0 && empty > 0 {
+        return Err(Problem::new("no game has a move, so any rules would fit").into());
+    } else if games == 0 {
         return Ok(());
     }
     hear(lot);
@@ -106,7 +109,7 @@ pub(super) fn run(
         .collect();
     // A slip is the likelier story only where nothing fits as it is usually played.
     let is_plain =
-        fits.iter().any(|it| it.best().rules.changed_options().len() <= common.set.len());
+        fits.iter().any(|it| it.best_rules().changed_options().len() <= common.set.len());
     let mut slips: Vec<_> =
         candidates.iter().filter(|it| !is_plain && it.slip().is_some()).collect();
     slips.sort_by_key(|it| Reverse(it.slip().map(|(trial, _)| trial.plies)));
@@ -120,7 +123,7 @@ pub(super) fn run(
         let slip =
             |it: &&Candidate| json!({ "name": it.name, "correction": it.slip().map(|it| it.1) });
         let slips: Vec<_> = slips.iter().map(slip).collect();
-        return console.json(&json!({ "games": games, "fits": fits, "fits_if_corrected": slips, "near_misses": near }));
+        return console.json(&json!({ "games": games + empty, "fits": fits, "fits_if_corrected": slips, "near_misses": near }));
     }
     console
         .print(&identification::text(&Findings { games, kind, fits, slips, near }, arguments.all))
@@ -133,8 +136,10 @@ fn miss_json(miss: &Miss) -> Value {
 fn fit_json(candidate: &Candidate) -> Value {
     let best = candidate.best();
     let (mut options, mut undecided, mut ruled_out) = (Map::new(), Map::new(), Vec::new());
-    for (evidence, default) in candidate.evidence().iter().zip(&best.rules.draft.options) {
-        let (name, value) = (&evidence.option.name.text, &evidence.option.value);
+    for (evidence, default) in
+        candidate.evidence().iter().zip(&candidate.given_rules().draft.options)
+    {
+        let (name, value) = (&evidence.option.name.text, evidence.value);
         if evidence.possible.len() == 1 || *value != default.value {
             options.insert(name.clone(), value.json());
         }
@@ -152,8 +157,12 @@ fn fit_json(candidate: &Candidate) -> Value {
 
 fn near_json(candidate: &Candidate) -> Value {
     let best = candidate.best();
-    let options: Map<_, _> =
-        best.rules.options.iter().map(|it| (it.name.text.clone(), it.value.json())).collect();
+    let options: Map<_, _> = candidate
+        .best_rules()
+        .options
+        .iter()
+        .map(|it| (it.name.text.clone(), it.value.json()))
+        .collect();
     json!({
         "name": candidate.name, "options": options, "tried": best.tried, "agreeing": best.agreeing,
         "plies": best.plies, "error": best.miss.as_ref().map(miss_json),

@@ -14,7 +14,7 @@ use crate::drawing::key::figure;
 use crate::render::json::{game_json, ruleset_json};
 use crate::render::{diagram, explanation};
 use crate::text::problem::Problem;
-use crate::text::saving::{OutputFile, is_standard_stream};
+use crate::text::saving::is_standard_stream;
 use crate::text::words::count;
 
 #[derive(Args)]
@@ -59,8 +59,8 @@ pub(super) fn show(
     };
     match &arguments.svg {
         Some(path) if !is_standard_stream(path) => {
-            let inputs = arguments.setup.inputs(&game.rules);
-            OutputFile::create(path, &inputs)?.finish_with(&figure(&game, &scene))?;
+            let outputs = common.outputs(Some(&game.rules), [arguments.setup.rules.clone()]);
+            outputs.create(path)?.finish_with(&figure(&game, &scene))?;
         }
         Some(_) if common.json => {
             let problem = Problem::new("the figure and the JSON cannot both go to standard output");

@@ -6,6 +6,7 @@ mod claims;
 mod copies;
 mod diff;
 mod effort;
+mod files;
 mod games;
 mod guide;
 mod identify;
@@ -31,9 +32,12 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use self::output::{Console, Failure, Verdict};
+use crate::records::transcript::Transcript;
 use crate::rules::Ruleset;
+use crate::rules::options::option_name;
+use crate::text::decode::printable;
 use crate::text::problem::{Error, Problem};
-use crate::text::saving::{OutputFile, is_standard_stream, unwritable};
+use crate::text::saving::{OutputFile, Outputs, is_standard_stream, unwritable};
 
 /// A language and toolkit for the rules of mancala games.
 ///
@@ -57,6 +61,9 @@ struct Common {
     /// Print JSON alone on standard output
     #[arg(long, global = true)]
     json: bool,
+    /// Let an output replace a file that is not one of sow's own pages or figures
+    #[arg(long, global = true)]
+    force: bool,
 }
 
 #[derive(Subcommand)]
@@ -145,14 +152,11 @@ impl Page {
     /// Begun before the work, so that a bad path wastes none. `other` is the command's other output.
     fn create(
         &self,
-        inputs: &[PathBuf],
+        outputs: &Outputs,
         other: Option<&Path>,
     ) -> Result<Option<OutputFile>, Problem> {
         let Some(path) = self.html.as_deref() else { return Ok(None) };
-        if is_standard_stream(path) {
-            return Err(Problem::new("--html needs the name of a file"));
-        }
-        let page = OutputFile::create(path, inputs)?;
+        let page = outputs.create(path)?;
         if other.is_some_and(|other| page.is_at(other)) {
             return Err(unwritable(path, "another output goes there too"));
         }
@@ -181,11 +185,30 @@ impl Common {
     fn load(&self, rules: &Path) -> Result<Ruleset, Error> {
         load(rules)?.with_options(self.set.iter().map(|(name, value)| (name, value)))
     }
+
+    /// `inputs` are the files that the command reads besides those of its rules.
+    fn outputs(
+        &self,
+        rules: Option<&Ruleset>,
+        inputs: impl IntoIterator<Item = PathBuf>,
+    ) -> Outputs {
+        Outputs::new(rules.into_iter().flat_map(Ruleset::files).chain(inputs), self.force)
+    }
+
+    /// The rules with a record's own options, but for those that `--set` overrules.
+    fn for_record(&self, rules: &Ruleset, record: &Transcript) -> Result<Ruleset, Problem> {
+        let is_set = |name: &str| self.set.iter().any(|it| option_name(&it.0) == option_name(name));
+        record.options_applied(rules, is_set)
+    }
 }
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
+    let Cli { command, common } = Cli::try_parse().unwrap_or_else(|error| {
+        // The error quotes the arguments, and a file's name may hold escape codes.
+        let arguments = std::env::args_os().map(|it| printable(&it.to_string_lossy()));
+        Cli::try_parse_from(arguments).err().unwrap_or(error).exit()
+    });
     let mut console = Console::new();
     let has_no_rules = matches!(
         command,

@@ -48,11 +48,11 @@ pub(super) struct Console {
 impl Console {
     pub(super) fn new() -> Console {
         let wants_colour = io::stderr().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-        let theme = if wants_colour {
-            GraphicalTheme::unicode()
-        } else {
-            GraphicalTheme::unicode_nocolor()
+            && anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+        let theme = match std::env::var_os("TERM") {
+            Some(term) if term == "dumb" => GraphicalTheme::none(),
+            _ if wants_colour => GraphicalTheme::unicode(),
+            _ => GraphicalTheme::unicode_nocolor(),
         };
         let handler =
             GraphicalReportHandler::new_themed(theme).with_width(WIDTH).with_break_words(false);
@@ -95,13 +95,25 @@ impl Console {
 
     /// One value on one line.
     pub(super) fn json(&mut self, value: &impl Serialize) -> Result<(), Failure> {
-        let result = serde_json::to_writer(&mut self.out, value).map_err(io::Error::from);
-        let result = result.and_then(|()| self.out.write_all(b"\n"));
+        let text = serde_json::to_string(value).map_err(|error| Failure::Output(error.into()))?;
+        // JSON escapes only some of the characters that drive a terminal.
+        let escaped =
+            |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() };
+        let text = if text.contains(char::is_control) {
+            text.chars().map(escaped).collect()
+        } else {
+            text
+        };
+        let result = writeln!(self.out, "{text}");
         self.written(result)
     }
 
     /// Writes to standard error, after all that has been printed so far.
     pub(super) fn aside(&mut self, text: &str) {
+        self.aside_with_colour(&printable(text));
+    }
+
+    fn aside_with_colour(&mut self, text: &str) {
         let _ = self.out.flush();
         let _ = io::stderr().write_all(text.as_bytes());
     }
@@ -112,7 +124,7 @@ impl Console {
             if self.handler.render_report(&mut text, &part).is_err() {
                 text = part.to_string();
             }
-            self.aside(&format!("{}\n", text.trim_end().trim_start_matches('\n')));
+            self.aside_with_colour(&format!("{}\n", text.trim_end().trim_start_matches('\n')));
         }
         self.aside("\n");
     }

@@ -13,11 +13,13 @@ use super::sitting::{Seat, Sitting, Terms};
 use crate::analysis::players::fresh_seed;
 use crate::catalogue::unreadable;
 use crate::engine::{Game, Move};
+use crate::limits;
 use crate::records::reader::Transcripts;
 use crate::records::replaying::Manner;
 use crate::records::writing::Remarks;
 use crate::render::json::game_json;
 use crate::rules::Ruleset;
+use crate::text::decode::read_text;
 use crate::text::problem::{Error, Problem};
 use crate::text::saving::is_standard_stream;
 
@@ -60,7 +62,7 @@ pub(super) fn run(
     let rules = common.load(&arguments.setup.rules)?;
     let Some(start) = arguments.setup.start(&rules, console)? else { return Ok(()) };
     let (start, moves, remarks) = match &arguments.resume {
-        Some(path) => resumed(path, &rules)?,
+        Some(path) => resumed(path, &rules, common)?,
         None => (start, Vec::new(), Remarks::default()),
     };
     let terms = Terms {
@@ -68,6 +70,7 @@ pub(super) fn run(
         seats: [arguments.south, arguments.north],
         remarks,
         resumed: arguments.resume.clone(),
+        outputs: common.outputs(Some(&rules), []),
         time: Duration::from_secs(arguments.time.into()),
         seed: arguments.seed.unwrap_or_else(fresh_seed),
         is_aside: common.json,
@@ -83,19 +86,27 @@ pub(super) fn run(
     Ok(())
 }
 
-fn resumed(path: &Path, rules: &Ruleset) -> Result<(Game, Vec<Move>, Remarks), Error> {
+fn resumed(
+    path: &Path,
+    rules: &Ruleset,
+    common: &Common,
+) -> Result<(Game, Vec<Move>, Remarks), Error> {
     let name = path.to_string_lossy();
-    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-    let mut games = Transcripts::new(&name, file)?;
+    let text = File::open(path).and_then(|file| read_text(file, limits::GAME_BYTES));
+    let text = text.map_err(|error| unreadable(&name, &error))?;
+    let mut games = Transcripts::new(&name, text.as_bytes())?;
     let (Some(transcript), false) = (games.next(), games.has_more()) else {
         return Err(Problem::new(format!("{name} must hold exactly one game to go on with")).into());
     };
     let transcript = transcript?;
-    let rules = transcript.options_applied(rules, |_| false)?;
+    let rules = common.for_record(rules, &transcript)?;
     let replay = transcript.replay(&rules, &mut Manner::default())?;
     if let Some(disagreement) = replay.disagreement() {
         return Err(disagreement.problem().clone().into());
     }
-    let remarks = Remarks { early_result: None, ..transcript.remarks(&replay.reading) };
+    let mut remarks = Remarks { early_result: None, ..transcript.remarks(&replay.reading) };
+    // The file may be written over, so what stands above the game is kept too.
+    let above: Vec<_> = text.lines().take(transcript.source.lines_before).collect();
+    remarks.comments.insert(0, (0, above.join(" ")));
     Ok((replay.reading.start(), replay.reading.moves, remarks))
 }

@@ -20,11 +20,9 @@ use crate::records::replaying::{Manner, Reading};
 use crate::records::transcript::Transcript;
 use crate::render::json::{game_json, problem_json};
 use crate::render::narration::Narrator;
-use crate::render::replaying::{suggestions, verdict};
+use crate::render::replaying::{Tally, suggestions, verdict};
 use crate::render::{diagram, wrapped};
 use crate::rules::Ruleset;
-use crate::rules::options::option_name;
-use crate::text::decode::printable;
 use crate::text::problem::{Error, Mistake, Problem};
 
 /// Rulesets kept from one game to the next.
@@ -49,19 +47,6 @@ pub(super) struct Arguments {
     page: Page,
 }
 
-#[derive(Default)]
-struct Tally {
-    agreeing: usize,
-    disagreeing: usize,
-    unreadable: usize,
-}
-
-impl Tally {
-    fn total(&self) -> usize {
-        self.agreeing + self.disagreeing + self.unreadable
-    }
-}
-
 /// The game that a record names, and its options.
 type RulesKey = (Option<String>, Vec<(String, String)>);
 
@@ -80,14 +65,11 @@ pub(super) fn run(
     common: &Common,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    let files = &arguments.games.files;
-    arguments.games.read_input_once(arguments.rules.as_slice())?;
+    let files = &arguments.games.paths(arguments.rules.as_slice(), console)?;
     let given = arguments.rules.as_deref().map(|rules| common.load(rules)).transpose()?;
-    let inputs =
-        files.iter().chain(&arguments.rules).cloned().chain(given.iter().flat_map(Ruleset::files));
-    let inputs: Vec<_> = inputs.collect();
-    let page = arguments.page.create(&inputs, arguments.copies.save.as_deref())?;
-    let copies = Copies::new(&arguments.copies, inputs)?;
+    let outputs = common.outputs(given.as_ref(), files.iter().chain(&arguments.rules).cloned());
+    let page = arguments.page.create(&outputs, arguments.copies.save.as_deref())?;
+    let copies = Copies::new(&arguments.copies, outputs)?;
     if common.json && copies.as_ref().is_some_and(Copies::takes_standard_output) {
         let problem = Problem::new("the games and the JSON cannot both go to standard output");
         return Err(problem.with_help("name a file with --save").into());
@@ -103,12 +85,15 @@ pub(super) fn run(
         gallery: page.as_ref().map(|_| Gallery::default()),
         tally: Tally::default(),
     };
-    let mut is_whole = true;
+    let (mut is_whole, mut is_empty) = (true, true);
     for path in files {
         let mut manner = arguments.games.manner();
         for Found { title, transcript, is_alone, warnings } in arguments.games.games_in(path) {
             warnings.iter().for_each(|warning| run.console.report(warning));
+            run.gallery.iter_mut().for_each(|gallery| gallery.warn(warnings.clone()));
+            let Some(transcript) = transcript else { continue };
             is_whole &= transcript.is_ok();
+            is_empty &= transcript.as_ref().is_ok_and(Transcript::is_empty);
             match transcript {
                 Ok(it) => {
                     run.game(&title, &it, &mut manner, narrates && (is_alone || arguments.verbose))?
@@ -122,13 +107,12 @@ pub(super) fn run(
             }
         }
     }
-    let (total, Tally { agreeing, disagreeing, unreadable }) = (run.tally.total(), &run.tally);
+    let total = run.tally.total();
     if total > 1 && !common.json {
-        let unreadable =
-            if *unreadable > 0 { format!(", {unreadable} cannot be read") } else { String::new() };
-        run.say(&format!(
-            "\n{total} games: {agreeing} agree, {disagreeing} disagree{unreadable}.\n"
-        ))?;
+        run.say(&format!("\n{}\n", run.tally))?;
+    }
+    if is_empty {
+        return Err(Problem::new("no game has a move, so nothing was checked").into());
     }
     if let (Some(page), Some(gallery)) = (page, run.gallery) {
         page.finish_with(&gallery.page())?;
@@ -142,7 +126,7 @@ impl Run<'_> {
         if !self.copies.as_ref().is_some_and(Copies::takes_standard_output) {
             return self.console.print(text);
         }
-        self.console.aside(&printable(text));
+        self.console.aside(text);
         Ok(())
     }
 
@@ -168,9 +152,7 @@ impl Run<'_> {
                 return Err(Problem::new(message).with_help(help).into());
             }
         };
-        let is_set =
-            |name: &str| self.common.set.iter().any(|it| option_name(&it.0) == option_name(name));
-        let rules = transcript.options_applied(&rules, is_set)?;
+        let rules = self.common.for_record(&rules, transcript)?;
         if self.known.len() == RULESETS_KEPT {
             self.known.clear();
         }
@@ -196,16 +178,17 @@ impl Run<'_> {
         if let Some(gallery) = &mut self.gallery {
             gallery.add(title, transcript, &replay, corrections.as_ref());
         }
+        self.tally.add(&replay.reading);
         if let Some(disagreement) = replay.disagreement() {
-            self.tally.disagreeing += 1;
-            self.console.note(Verdict::Disagrees);
+            self.console.note(if replay.reading.is_cut_off() {
+                Verdict::Unreadable
+            } else {
+                Verdict::Disagrees
+            });
             self.console.report(disagreement.problem());
             self.console.aside(&format!("{}\n", diagram::position(replay.game(), "    ")));
-        } else {
-            self.tally.agreeing += 1;
-            if let Some(copies) = &mut self.copies {
-                copies.add(self.tally.total(), transcript, &replay.reading, self.console)?;
-            }
+        } else if let Some(copies) = &mut self.copies {
+            copies.add(self.tally.total(), transcript, &replay.reading, self.console)?;
         }
         if self.common.json {
             return self.console.json(&replay_json(title, &replay, corrections));

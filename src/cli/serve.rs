@@ -70,7 +70,9 @@ pub(super) fn run(
     let failed = |error: io::Error| Problem::new(format!("cannot start the workbench: {error}"));
     let program = std::env::current_exe().map_err(failed)?;
     let listener = server::listen(arguments.port)?;
-    let address = format!("http://{}/", listener.local_addr().map_err(failed)?);
+    let token = server::fresh_token().map_err(|error| failed(io::Error::other(error)))?;
+    let query = if file.is_some() { format!("?{token}") } else { String::new() };
+    let address = format!("http://{}/{query}", listener.local_addr().map_err(failed)?);
     if common.json {
         console.json(&json!({ "url": address }))?;
     } else {
@@ -79,7 +81,7 @@ pub(super) fn run(
         ))?;
     }
     console.flush()?;
-    let workbench = Workbench { file, game, options: options.into(), time, program };
+    let workbench = Workbench { file, token, game, options: options.into(), time, program };
     match server::serve(listener, workbench).map_err(failed)? {}
 }
 

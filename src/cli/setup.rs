@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::output::{Console, Failure, Verdict};
 use crate::drawing::film::{Film, Scene};
-use crate::engine::Game;
+use crate::engine::{Game, Outcome};
 use crate::records::{movetext, positions};
 use crate::render::diagram;
 use crate::rules::Ruleset;
@@ -27,11 +27,6 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    /// The files that no output may replace.
-    pub(super) fn inputs(&self, rules: &Ruleset) -> Vec<PathBuf> {
-        rules.files().chain([self.rules.clone()]).collect()
-    }
-
     /// `None` if one of the moves is illegal, which has then been reported.
     pub(super) fn game(
         &self,
@@ -50,7 +45,8 @@ impl Setup {
             match game.find_written(&ply.written) {
                 Ok(index) => scene = Film::shoot(&mut game, index).scene,
                 Err(refusal) => {
-                    console.note(Verdict::Disagrees);
+                    let is_cut_off = game.outcome() == Some(&Outcome::CutOff);
+                    console.note(if is_cut_off { Verdict::Unreadable } else { Verdict::Disagrees });
                     console.report(&Mistake::new(ply.span, refusal.reason).locate(&source));
                     console.aside(&diagram::position(&game, "    "));
                     return Ok(None);

@@ -3,22 +3,20 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::effort::Threads;
 use super::output::{Console, Failure};
 use super::setup::Setup;
 use super::{Common, Page};
 use crate::analysis::players::Strategy;
-use crate::analysis::simulate::{
-    Keeper, Simulation, Totals, USUAL_LAPS, USUAL_PLIES, Undecided, simulate,
-};
-use crate::analysis::statistics::{Share, Spread};
-use crate::analysis::sweep::{Combination, Run, combinations};
+use crate::analysis::simulate::{Keeper, Simulation, USUAL_LAPS, USUAL_PLIES, simulate};
+use crate::analysis::sweep::{Run, combinations};
+use crate::analysis::totals::Totals;
 use crate::engine::{Game, Move};
 use crate::pages;
-use crate::records::writing;
-use crate::render::json::ruleset_json;
+use crate::records::writing::{Form, Remarks};
+use crate::render::totals::{csv, run_json};
 use crate::render::{survey, wrapped};
 use crate::rules::options::option_name;
 use crate::text::problem::Problem;
@@ -93,9 +91,9 @@ pub(super) fn run(
         };
         starts.push(start);
     }
-    let inputs = arguments.setup.inputs(&rules);
-    let page = arguments.page.create(&inputs, arguments.save.as_deref())?;
-    let file = arguments.save.as_ref().map(|path| OutputFile::create(path, &inputs)).transpose()?;
+    let outputs = common.outputs(Some(&rules), [arguments.setup.rules.clone()]);
+    let page = arguments.page.create(&outputs, arguments.save.as_deref())?;
+    let file = arguments.save.as_ref().map(|path| outputs.create(path)).transpose()?;
     let totals = play(arguments, &simulation, &starts, file)?;
     let runs: Vec<Run> = combinations.into_iter().zip(totals).collect();
     if let Some(page) = page {
@@ -135,95 +133,19 @@ fn play(
     starts: &[Game],
     mut file: Option<OutputFile>,
 ) -> Result<Vec<Totals>, Failure> {
-    let as_traces = arguments.save.as_deref().map_or(Ok(false), writing::is_for_traces)?;
-    let (is_saving, mut saved) = (file.is_some(), Ok(()));
-    let totals: Vec<Totals> = arguments.threads.run(|progress| {
+    let form = arguments.save.as_deref().map_or(Ok(Form::Ogn), Form::of)?;
+    let (is_saving, gap) = (file.is_some(), if form == Form::Ogn { "\n" } else { "" });
+    let totals = arguments.threads.run(|progress| {
         progress.expect(simulation.games * starts.len() as u64);
         let one = |start: &Game| {
             let mut save = |moves: Vec<Move>| {
-                if let (Some(file), Ok(())) = (&mut file, &saved) {
-                    let text = if as_traces {
-                        writing::trace(start, &moves)
-                    } else {
-                        writing::ogn(start, &moves) + "\n"
-                    };
-                    saved = file.write(&text);
-                }
+                let text = form.write(start, &moves, &Remarks::default())? + gap;
+                file.iter_mut().try_for_each(|file| file.write(&text))
             };
             simulate(start, simulation, is_saving.then_some(&mut save as Keeper), progress)
         };
-        starts.iter().map(one).collect()
-    })?;
-    saved?;
+        starts.iter().map(one).collect::<Result<_, _>>()
+    })??;
     file.map(OutputFile::finish).transpose()?;
     Ok(totals)
-}
-
-fn spread_json(spread: &Spread) -> Value {
-    spread.summary().map_or(Value::Null, |it| {
-        json!({
-            "mean": it.mean, "deviation": it.deviation, "median": it.median, "least": it.least,
-            "most": it.most, "counts": spread.counts(),
-        })
-    })
-}
-
-fn run_json((Combination { rules, .. }, totals): &Run, simulation: &Simulation) -> Value {
-    let share = |games| {
-        Share::of(games, totals.decided())
-            .map(|it| json!({ "share": it.share, "low": it.low, "high": it.high }))
-    };
-    let stopped = |reason| totals.undecided.get(&reason).copied().unwrap_or(0);
-    let fired = rules.rules_in_force().into_iter().map(|rule| {
-        json!({ "rule": rules.rule_name(rule), "plies": totals.firings[rule], "endings": totals.endings[rule] })
-    });
-    json!({
-        "ruleset": ruleset_json(rules), "seed": simulation.seed,
-        "players": simulation.players.map(|player| player.to_string()),
-        "random_plies": simulation.random_plies, "different_games": totals.different_games(),
-        "games": totals.games, "plies": totals.plies, "choices": totals.choices_per_ply(),
-        "wins": totals.wins, "draws": totals.draws, "lost": totals.losses,
-        "swaps": totals.swaps, "first_player_wins": totals.first_persons_wins,
-        "cut_off": stopped(Undecided::TooManyPlies) + stopped(Undecided::TooLongAMove),
-        "unknown": stopped(Undecided::Unknown), "unsettled": stopped(Undecided::Unsettled),
-        "shares": { "south": share(totals.wins[0]), "north": share(totals.wins[1]), "draws": share(totals.draws) },
-        "length": spread_json(&totals.lengths), "margin": spread_json(&totals.margins),
-        "firings": fired.collect::<Vec<_>>(),
-    })
-}
-
-/// Options' names and values are single words that begin with no sign, so none reads as a formula.
-fn csv(runs: &[Run]) -> csv::Result<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for (index, (Combination { rules, .. }, totals)) in runs.iter().enumerate() {
-        let mut cells: Vec<_> =
-            rules.options.iter().map(|it| (it.name.text.clone(), it.value.to_string())).collect();
-        let mut add = |name: &str, value: String| cells.push((name.into(), value));
-        let decimal = |number: Option<f64>| number.map(|it| format!("{it:.4}")).unwrap_or_default();
-        add("games", totals.games.to_string());
-        add("plies", totals.plies.to_string());
-        for (name, games) in [
-            ("south_wins", totals.wins[0]),
-            ("north_wins", totals.wins[1]),
-            ("draws", totals.draws),
-        ] {
-            let share = Share::of(games, totals.decided());
-            add(name, games.to_string());
-            add(&format!("{name}_share"), decimal(share.map(|it| it.share)));
-            add(&format!("{name}_low"), decimal(share.map(|it| it.low)));
-            add(&format!("{name}_high"), decimal(share.map(|it| it.high)));
-        }
-        add("lost", totals.losses.to_string());
-        add("first_player_wins", totals.first_persons_wins.to_string());
-        add("no_result", (totals.games - totals.decided()).to_string());
-        add("mean_length", decimal(totals.lengths.summary().map(|it| it.mean)));
-        add("mean_margin", decimal(totals.margins.summary().map(|it| it.mean)));
-        add("choices", decimal(Some(totals.choices_per_ply())));
-        if index == 0 {
-            writer.write_record(cells.iter().map(|(name, _)| name))?;
-        }
-        writer.write_record(cells.iter().map(|(_, value)| value))?;
-    }
-    writer.flush()?;
-    Ok(String::from_utf8_lossy(writer.get_ref()).into())
 }

@@ -17,11 +17,11 @@ use crate::catalogue::unreadable;
 use crate::drawing::film::Film;
 use crate::engine::{Game, Move};
 use crate::limits;
-use crate::records::writing::{self, Remarks};
+use crate::records::writing::{Form, Remarks};
 use crate::render::{diagram, explanation, wrapped};
 use crate::text::decode::printable;
 use crate::text::problem::Problem;
-use crate::text::saving::{OutputFile, resolved, unwritable};
+use crate::text::saving::{Outputs, resolved, rewrite, unwritable};
 use crate::text::words::{capitalised, count};
 
 const LONGEST_LINE: u64 = 4096;
@@ -65,6 +65,7 @@ pub(super) struct Terms {
     pub(super) remarks: Remarks,
     /// The file that the game came from, which it may be saved to again.
     pub(super) resumed: Option<PathBuf>,
+    pub(super) outputs: Outputs,
     pub(super) time: Duration,
     pub(super) seed: u64,
     /// Standard output is kept for the JSON.
@@ -127,7 +128,7 @@ impl<'a> Sitting<'a> {
 
     fn say(&mut self, text: &str) -> Result<(), Failure> {
         if self.terms.is_aside {
-            self.console.aside(&printable(text));
+            self.console.aside(text);
             return Ok(());
         }
         self.console.print(text)?;
@@ -300,20 +301,18 @@ impl<'a> Sitting<'a> {
         Ok(())
     }
 
-    /// Only this game's own record is ever written over.
+    /// This game's own record is written over, unless something else has changed it.
     fn write(&mut self, path: &Path) -> Result<(), Problem> {
-        let own = self.records.get(&resolved(path));
-        if path.exists() && (own.is_none() || contents(path).as_ref() != own) {
-            let why =
-                if own.is_some() { "something else has changed it" } else { "it already exists" };
-            return Err(unwritable(path, why)
-                .with_help("choose another name; --resume goes on with a saved game"));
+        let Terms { start, remarks, outputs, .. } = &self.terms;
+        let record = Form::of(path)?.write(start, &self.moves, remarks)?;
+        match self.records.get(&resolved(path)).filter(|_| path.exists()) {
+            None => outputs.create(path)?.finish_with(&record)?,
+            Some(own) if contents(path).as_ref() == Some(own) => rewrite(path, &record)?,
+            Some(_) => {
+                let problem = unwritable(path, "something else has changed it");
+                return Err(problem.with_help("choose another name"));
+            }
         }
-        let record = match writing::is_for_traces(path)? {
-            true => writing::trace(&self.terms.start, &self.moves),
-            false => writing::annotated_ogn(&self.terms.start, &self.moves, &self.terms.remarks),
-        };
-        OutputFile::create(path, &[])?.finish_with(&record)?;
         self.records.insert(resolved(path), record.into());
         Ok(())
     }

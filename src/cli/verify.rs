@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::accounts::{Claims, Section, refuse_shared_input};
 use super::output::{Console, Failure, Verdict};
-use super::{Common, Page, is_standard_stream};
+use super::{Common, Page, files, is_standard_stream};
 use crate::pages;
 use crate::render::verification;
 use crate::report::accounts::Accounts;
@@ -40,8 +40,8 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn refuse_misuse(&self) -> Result<(), Problem> {
-        let second = &self.descriptions[0];
+    fn refuse_misuse(&self, descriptions: &[PathBuf]) -> Result<(), Problem> {
+        let second = &descriptions[0];
         let is_ruleset = |path: &Path| {
             !is_standard_stream(path)
                 && (path.is_file() || !path.exists())
@@ -53,13 +53,13 @@ impl Arguments {
                 Problem::new("the ruleset goes first, and then the description").with_help(help)
             );
         }
-        if self.descriptions.len() > 1 && self.claims.claims.is_some() {
+        if descriptions.len() > 1 && self.claims.claims.is_some() {
             return Err(Problem::new("--claims goes with one description").with_help(
                 "keep each one's claims beside it, in a .claims file of the same name",
             ));
         }
         if let Some(path) =
-            self.descriptions[1..].iter().find(|it| it.extension().is_some_and(|it| it == "claims"))
+            descriptions[1..].iter().find(|it| it.extension().is_some_and(|it| it == "claims"))
         {
             return Err(Problem::new(format!(
                 "{} is a file of claims, not a description",
@@ -67,9 +67,7 @@ impl Arguments {
             ))
             .with_help("put --claims before it"));
         }
-        refuse_shared_input(
-            self.descriptions.iter().chain(&self.claims.claims).chain([&self.rules]),
-        )
+        refuse_shared_input(descriptions.iter().chain(&self.claims.claims).chain([&self.rules]))
     }
 }
 
@@ -78,14 +76,15 @@ pub(super) fn run(
     common: &Common,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    let Arguments { descriptions, claims, strict, .. } = arguments;
-    arguments.refuse_misuse()?;
+    let Arguments { claims, strict, .. } = arguments;
+    let descriptions = &files::matching(&arguments.descriptions);
+    arguments.refuse_misuse(descriptions)?;
     let texts =
         descriptions.iter().map(|it| claims.read_with(it)).collect::<Result<Vec<_>, _>>()?;
     let rules = common.load(&arguments.rules)?;
     let inputs = descriptions.iter().flat_map(|it| claims.path(it).into_iter().chain([it.clone()]));
-    let inputs: Vec<_> = rules.files().chain([arguments.rules.clone()]).chain(inputs).collect();
-    let page = arguments.page.create(&inputs, None)?;
+    let outputs = common.outputs(Some(&rules), inputs.chain([arguments.rules.clone()]));
+    let page = arguments.page.create(&outputs, None)?;
 
     let mut reports = Vec::new();
     for papers in texts.iter().map(|it| it.papers(&arguments.section)) {

@@ -10,6 +10,7 @@ use crate::engine::{Game, notation};
 use crate::render::diagram;
 use crate::rules::program::{EITHER_WAY, Mark, Value};
 use crate::syntax::ast::Lifetime;
+use crate::text::seal::sealed;
 use crate::text::words::list;
 
 const LINE: i32 = 28;
@@ -144,5 +145,5 @@ pub(crate) fn figure(game: &Game, scene: &Scene) -> String {
             }
         }
     };
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", svg.into_string())
+    sealed(format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", svg.into_string()))
 }

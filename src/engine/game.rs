@@ -8,7 +8,7 @@ use super::moves::{Move, Opening};
 use super::notation;
 use super::outcome::Outcome;
 use super::position::Position;
-use super::turn::Turn;
+use super::turn::{Flow, Turn};
 use crate::board::{Cell, Player};
 use crate::limits;
 use crate::rules::Ruleset;
@@ -192,7 +192,17 @@ impl Game {
 
     /// The position as text, which [`Game::from_position`] reads.
     pub fn position(&self) -> String {
-        notation::write(self.program(), &self.now)
+        notation::write(self.program(), &self.set_up())
+    }
+
+    /// The position to set up so as to go on from here.
+    pub(crate) fn set_up(&self) -> Position {
+        let (meter, mut observer) = (Meter::new(self.budget), Unobserved);
+        let mut again = Turn::new(self.program(), &self.now, &meter, &mut observer);
+        let acts_again = self.outcome.is_none()
+            && (!matches!(again.fire(Moment::BetweenMoves), Ok(Flow::Carry))
+                || again.position != self.now);
+        Position { is_past_between_moves: acts_again, ..self.now }
     }
 
     /// The seeds in each pit: rows from South's edge, each from South's left.

@@ -29,8 +29,15 @@ impl Trial<'_> {
     pub(super) fn outcome(&self) -> &(Position, Sowing) {
         self.outcome.get_or_init(|| {
             // A move that halts is judged by the board at the halt; playing it reports the halt.
-            self.search.try_out(self.candidate, |turn| {
-                let _ = turn.make(self.candidate.opening);
+            // A simulation's limit on laps is set aside, as it must not change which moves are legal.
+            self.search.try_out(self.candidate, u64::MAX, |turn| {
+                let halt = turn.make(self.candidate.opening).err();
+                // That limit kept a late choice from being listed, so the move cannot be judged.
+                if matches!(halt.as_deref(), Some(Halt::Ask(_)))
+                    && turn.sowing.laps >= self.search.ply.most_laps
+                {
+                    self.search.meter.add(self.search.meter.budget + 1);
+                }
                 (turn.position, turn.sowing)
             })
         })
@@ -77,9 +84,14 @@ impl Search<'_> {
         View::of(self.program, self.position, &self.meter)
     }
 
-    fn try_out<T>(&self, candidate: &Move, play: impl FnOnce(&mut Turn<Unobserved>) -> T) -> T {
+    fn try_out<T>(
+        &self,
+        candidate: &Move,
+        most_laps: u64,
+        play: impl FnOnce(&mut Turn<Unobserved>) -> T,
+    ) -> T {
         let mut meter = Meter::new(self.ply.budget);
-        meter.most_laps = self.ply.most_laps;
+        meter.most_laps = most_laps;
         let mut observer = Unobserved;
         let turn = Turn::new(self.program, self.position, &meter, &mut observer);
         let result = play(&mut Turn { answers: &candidate.answers, ..turn });
@@ -128,7 +140,7 @@ impl Search<'_> {
         if moves.len() >= limits::MOVES || self.meter.is_spent() {
             return cut_off();
         }
-        let tried = self.try_out(&start, |turn| {
+        let tried = self.try_out(&start, self.ply.most_laps, |turn| {
             let first_lap = turn.begin(start.opening)?;
             if uses.asks_late { turn.finish(first_lap) } else { Ok(()) }
         });

@@ -4,6 +4,8 @@ mod deeds;
 pub(crate) mod evaluate;
 pub(crate) mod event;
 mod game;
+#[cfg(test)]
+pub(crate) mod generated;
 pub(crate) mod history;
 mod legality;
 pub(crate) mod moves;

@@ -42,10 +42,7 @@ impl Answer {
     fn is_written(&self, word: &str, program: &Program) -> bool {
         match self.kind {
             Kind::Pit if self.value >= 0 => word == self.text(program),
-            Kind::Way if word.eq_ignore_ascii_case(Way::from_index(self.value).word()) => true,
-            Kind::Way if word.eq_ignore_ascii_case("acw") => {
-                self.value == Way::Anticlockwise as i32
-            }
+            Kind::Way => Way::named(word) == Some(Way::from_index(self.value)),
             _ => word.to_lowercase() == self.text(program),
         }
     }

@@ -7,9 +7,12 @@ use super::position::Position;
 use crate::board::{Cell, PitSet, Player, Way};
 use crate::limits;
 use crate::rules::program::{Kind, NOTHING, Program};
+use crate::syntax::moment::Moment;
 use crate::text::decode::plain;
 use crate::text::problem::Problem;
 use crate::text::words::{count, did_you_mean, one_of, quoted};
+
+const DUE_OR_DONE: [&str; 2] = ["due", "done"];
 
 /// A part of a position beyond its pits, stores and mover.
 #[derive(Clone, Copy)]
@@ -23,6 +26,7 @@ enum Field {
     Turn(Player),
     LastMover,
     Starter,
+    BetweenMoves,
 }
 
 fn fields(program: &Program) -> Vec<(String, Field)> {
@@ -47,6 +51,7 @@ fn fields(program: &Program) -> Vec<(String, Field)> {
     for (slot, variable) in program.variables.iter().enumerate() {
         add(true, variable.owner, &variable.name, Field::Variable(slot));
     }
+    add(!program.at(Moment::BetweenMoves).is_empty(), None, "between.moves", Field::BetweenMoves);
     add(true, None, "out", Field::Seeds(Cell::OUT));
     add(true, None, "hand", Field::Seeds(Cell::HAND));
     fields
@@ -207,6 +212,7 @@ pub(crate) fn agrees(
     is_whole: bool,
 ) -> Result<bool, Problem> {
     let (stated, fields) = read_stated(program, text)?;
+    let stated = Position { is_past_between_moves: false, ..stated };
     let pits = ..program.table.grid.pits();
     Ok(stated.seeds[pits] == actual.seeds[pits]
         && (stated.claims, stated.closed) == (actual.claims, actual.closed)
@@ -282,6 +288,7 @@ impl Field {
             Field::Turn(player) => (u32::from(position.turns[player.index()]) + 1).to_string(),
             Field::LastMover => position.last_mover.map_or("nobody", Player::word).into(),
             Field::Starter => position.starter.word().into(),
+            Field::BetweenMoves => DUE_OR_DONE[usize::from(position.is_past_between_moves)].into(),
         }
     }
 
@@ -310,6 +317,10 @@ impl Field {
             Field::Turn(player) => position.turns[player.index()] = capped(program.uses.turns)?,
             Field::LastMover => position.last_mover = player()?,
             Field::Starter => position.starter = player()??,
+            Field::BetweenMoves => {
+                let at = DUE_OR_DONE.iter().position(|it| it.eq_ignore_ascii_case(text))?;
+                position.is_past_between_moves = at == 1;
+            }
         }
         Some(())
     }

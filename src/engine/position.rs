@@ -22,6 +22,8 @@ pub(crate) struct Position {
     /// Kept only if a rule asks for them.
     pub(crate) last_mover: Option<Player>,
     pub(crate) starter: Player,
+    /// Only in a position to set up: the rules `between moves` have acted on it already.
+    pub(crate) is_past_between_moves: bool,
 }
 
 impl Position {
@@ -40,6 +42,7 @@ impl Position {
             rounds: 0,
             last_mover: None,
             starter: Player::South,
+            is_past_between_moves: false,
         };
         for lifetime in [Lifetime::Move, Lifetime::Round, Lifetime::Game] {
             position.forget(program, lifetime);

@@ -1,10 +1,11 @@
 //! What follows a move: endings, whose turn it is, being stuck, repetition, and new rounds.
 
-use super::event::{Event, Observer};
+use super::event::{Event, Observer, Unobserved};
 use super::history::History;
 use super::legality::legal_moves;
 use super::moves::{Move, Opening};
 use super::outcome::Outcome;
+use super::position::Position;
 use super::turn::{Flow, Halt, Played, Sowing, Turn, gap};
 use crate::board::{Cell, Player};
 use crate::limits;
@@ -123,9 +124,11 @@ impl<O: Observer> Turn<'_, O> {
 
     /// `Carry` means that the mover has moves and play goes on.
     fn find_mover(&mut self, history: &mut History, moves: &mut Vec<Move>) -> Played<Flow> {
-        match self.fire(Moment::BetweenMoves)? {
-            Flow::Carry => {}
-            ending => return Ok(ending),
+        if !std::mem::take(&mut self.position.is_past_between_moves) {
+            match self.fire(Moment::BetweenMoves)? {
+                Flow::Carry => {}
+                ending => return Ok(ending),
+            }
         }
         match self.unstick(moves)? {
             Flow::Carry if !self.program.at(Moment::OnRepetition).is_empty() => {}
@@ -188,11 +191,15 @@ impl<O: Observer> Turn<'_, O> {
             return Ok(flow);
         }
         self.sowing.round_winner = self.view().leader();
-        let position = &mut self.position;
-        position.forget(self.program, Lifetime::Round);
-        position.rounds = position.rounds.saturating_add(1);
-        (position.claims, position.closed) = Default::default();
-        (position.moves, position.turns) = Default::default();
+        let mut next = self.position;
+        next.forget(self.program, Lifetime::Round);
+        next.rounds = next.rounds.saturating_add(1);
+        (next.claims, next.closed) = Default::default();
+        (next.moves, next.turns) = Default::default();
+        if let Some(ending) = self.ending_in_refill(next, scores) {
+            return Ok(ending);
+        }
+        self.position = next;
         match (self.fire(Moment::BetweenRounds)?, self.sowing.next_starter) {
             (Flow::Carry, Some(starter)) => self.seat_starter(starter),
             (Flow::Carry, None) if self.program.table.solitaire => self.seat_starter(Player::South),
@@ -200,6 +207,25 @@ impl<O: Observer> Turn<'_, O> {
             (ending, _) => return Ok(ending),
         }
         Ok(Flow::Carry)
+    }
+
+    /// Refilling may show that there is no next round. The seeds then stay where they were won,
+    /// or the winner would lose from the final score all that they had put back.
+    fn ending_in_refill(&mut self, next: Position, scores: [i32; 2]) -> Option<Flow> {
+        let mut unobserved = Unobserved;
+        let trial = Turn::new(self.program, self.before, self.meter, &mut unobserved);
+        let mut trial = Turn { position: next, sowing: self.sowing, ..trial };
+        let mut rules = self.program.at(Moment::BetweenRounds).iter();
+        let (rule, flow) = rules.find_map(|&rule| match trial.fire_rule(rule) {
+            Ok(Flow::Carry) => None,
+            flow => Some((rule, flow)),
+        })?;
+        let ending = flow.ok().filter(|it| matches!(it, Flow::Over(_) | Flow::EndGame))?;
+        let sum = |[south, north]: [i32; 2]| south.saturating_add(north);
+        (sum(Player::BOTH.map(|player| trial.view().score(player))) < sum(scores)).then(|| {
+            self.observer.see(Some(rule), Event::CalledEnd);
+            ending
+        })
     }
 
     fn seat_starter(&mut self, starter: Player) {

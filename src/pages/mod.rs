@@ -11,6 +11,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::drawing;
 use crate::text::problem::Problem;
+use crate::text::seal::sealed;
 
 pub(crate) const STYLE: &str = include_str!("page.css");
 /// Steps through the games of a [`replay::Gallery`].
@@ -37,7 +38,7 @@ pub(crate) fn page(title: &str, body: Markup, script: Option<&str>) -> String {
             }
         }
     };
-    page.into_string() + "\n"
+    sealed(page.into_string() + "\n")
 }
 
 /// What may be wider than a narrow screen, and can then be scrolled by keyboard too.

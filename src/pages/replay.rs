@@ -11,14 +11,14 @@ use crate::drawing::film::{Film, Scene};
 use crate::drawing::plot;
 use crate::engine::Game;
 use crate::engine::event::Unobserved;
-use crate::limits::{PAGE_GAMES, PAGE_PICTURES, PLY_STEPS};
+use crate::limits::{MISTAKES, PAGE_GAMES, PAGE_PICTURES, PLY_STEPS};
 use crate::records::Replay;
 use crate::records::corrections::Corrections;
 use crate::records::transcript::Transcript;
+use crate::render::diagram;
 use crate::render::narration::Narrator;
-use crate::render::{diagram, replaying};
-use crate::text::problem::Error;
-use crate::text::words::count;
+use crate::render::replaying::{self, Tally};
+use crate::text::problem::{Error, Problem};
 
 /// The games of a page, gathered one by one. Past its limits, those that disagree come first.
 #[derive(Default)]
@@ -30,8 +30,8 @@ pub(crate) struct Gallery {
     pictures: usize,
     /// Of the rules of the latest game.
     title: Option<String>,
-    games: usize,
-    disagreeing: usize,
+    tally: Tally,
+    warnings: Vec<Problem>,
 }
 
 #[derive(Serialize)]
@@ -54,15 +54,18 @@ struct Step {
 
 impl Gallery {
     /// Games that agree may take half of the page.
-    fn room(&mut self, agrees: bool) -> Option<usize> {
-        self.games += 1;
-        self.disagreeing += usize::from(!agrees);
+    fn room(&self, agrees: bool) -> Option<usize> {
         let share = |limit: usize| if agrees { limit / 2 } else { limit };
         (self.verdicts.len() < share(PAGE_GAMES))
             .then(|| share(PAGE_PICTURES).saturating_sub(self.pictures))
     }
 
+    pub(crate) fn warn(&mut self, warnings: Vec<Problem>) {
+        self.warnings.extend(warnings.into_iter().take(MISTAKES - self.warnings.len()));
+    }
+
     pub(crate) fn refuse(&mut self, title: &str, error: &Error) {
+        self.tally.unreadable += 1;
         if self.room(false).is_some() {
             let reasons =
                 html! { div.finding.disagrees { @for it in error.problems() { (problem(it)) } } };
@@ -78,6 +81,7 @@ impl Gallery {
         corrections: Option<&Corrections>,
     ) {
         let agrees = replay.disagreement().is_none();
+        self.tally.add(&replay.reading);
         self.title = Some(replay.game().rules.title());
         let Some(room) = self.room(agrees) else { return };
         let fits = replay.game().plies() < room || self.pictures == 0;
@@ -192,7 +196,8 @@ impl Gallery {
                     div.story aria-live="polite" { h2 {} ul {} p.standing {} }
                     @if let Some(disagreement) = replay.disagreement() {
                         div.finding.disagrees.fault {
-                            p { strong { "✗ The record and the rules disagree at ply " (disagreement.ply()) "." } }
+                            @let verdict = if reading.is_cut_off() { "could not be checked" } else { "and the rules disagree" };
+                            p { strong { "✗ The record " (verdict) " at ply " (disagreement.ply()) "." } }
                             (problem(disagreement.problem()))
                             @if game.outcome().is_none() { p { "Legal moves now: " (game.legal_text()) } }
                             @if let Some(it) = corrections { p.lines { (replaying::suggestions(it, reading).trim()) } }
@@ -217,17 +222,17 @@ impl Gallery {
         let mut parts: Vec<_> =
             self.parts.into_iter().map(|(part, number)| (number, part)).collect();
         parts.sort_unstable();
-        let Gallery { verdicts, games, disagreeing, .. } = self;
+        let Gallery { verdicts, tally, warnings, .. } = self;
         let sign = |agrees: bool| if agrees { "✓ " } else { "✗ " };
-        let unshown = games - verdicts.iter().filter(|it| it.2.is_some()).count();
+        let unshown = tally.total() - verdicts.iter().filter(|it| it.2.is_some()).count();
         let first = verdicts.iter().position(|it| !it.1).unwrap_or(0);
         html! {
             div.gallery {
-                div.finding.(if disagreeing == 0 { "agrees" } else { "disagrees" }) {
+                div.finding.(if tally.faults() == 0 { "agrees" } else { "disagrees" }) {
                     @if let [(verdict, agrees, _)] = &verdicts[..] {
                         p { strong { (sign(*agrees)) (verdict) } }
                     } @else {
-                        p { strong { (count(games, "game")) ": " (games - disagreeing) " agree, " (disagreeing) " disagree or cannot be read." } }
+                        p { strong { (tally) } }
                         @if unshown > 0 { p { "The page has no room for the boards of " (unshown) " of them." } }
                         label { "Game "
                             select.games {
@@ -238,6 +243,7 @@ impl Gallery {
                         }
                     }
                 }
+                @for warning in &warnings { div.finding.unsure { (problem(warning)) } }
                 noscript { p { "Stepping through a game needs JavaScript. Open this file in a browser." } }
                 div.shown {}
                 @for (verdict, _, viewer) in &verdicts {
@@ -252,7 +258,7 @@ impl Gallery {
     }
 
     pub(crate) fn page(self) -> String {
-        let title = self.title.as_ref().filter(|_| self.games == 1);
+        let title = self.title.as_ref().filter(|_| self.tally.total() == 1);
         let title = title.map_or("Recorded games".into(), |it| format!("A game of {it}"));
         let script = format!("{VIEWER}\nview(find(document, \".gallery\"), document);\n");
         super::page(&title, self.report(), Some(&script))

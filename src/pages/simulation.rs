@@ -3,9 +3,10 @@
 use maud::{Markup, html};
 
 use super::{table, words};
-use crate::analysis::simulate::{Simulation, Totals};
+use crate::analysis::simulate::Simulation;
 use crate::analysis::statistics::Share;
 use crate::analysis::sweep::Run;
+use crate::analysis::totals::Totals;
 use crate::drawing::plot;
 use crate::render::survey::{self, percent, spread_text};
 use crate::rules::Ruleset;
@@ -33,7 +34,7 @@ fn sweep(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> Markup {
         let settings = combination.settings.iter().map(|(name, value)| format!("{name}={value}"));
         settings.collect::<Vec<_>>().join(" ")
     };
-    let wins = |run: &Run| Some((name(run), Share::of(run.1.wins[0], run.1.decided())?));
+    let wins = |run: &Run| Some((name(run), run.1.share(run.1.wins[0])?));
     let heading = if rules.program.table.solitaire { "Games solved" } else { "South's wins" };
     html! {
         h2 { (heading) }
@@ -48,10 +49,20 @@ fn sweep(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> Markup {
     }
 }
 
+fn intervals(whole: &str, shares: &[(String, Share)]) -> Markup {
+    html! {
+        p { "Of " (whole) ". The whiskers are 95% intervals:" }
+        ul { @for (name, it) in shares { li { (name) ": " (percent(it.low)) " to " (percent(it.high)) } } }
+    }
+}
+
 fn plots(rules: &Ruleset, simulation: &Simulation, totals: &Totals) -> Markup {
-    let share =
-        |(name, games): (&str, u64)| Some((name.into(), Share::of(games, totals.decided())?));
+    let share = |(name, games): (&str, u64)| Some((name.into(), totals.share(games)?));
     let shares: Vec<_> = survey::results(rules, totals).into_iter().filter_map(share).collect();
+    let of_rounds =
+        |(name, games): (&str, u64)| Some((name.into(), totals.share_of_first_rounds(games)?));
+    let first_rounds: Vec<_> =
+        survey::first_rounds(rules, totals).into_iter().filter_map(of_rounds).collect();
     let spreads = [
         ("Length of a game", "plies", &totals.lengths),
         match rules.program.table.solitaire {
@@ -62,13 +73,18 @@ fn plots(rules: &Ruleset, simulation: &Simulation, totals: &Totals) -> Markup {
     html! {
         @if let Some(caution) = survey::caution(totals) { div.finding.unsure { p { (words(&caution)) } } }
         div.plots {
+            @if !first_rounds.is_empty() {
+                section {
+                    h2 { "After the first round" }
+                    (plot::shares("Who is ahead after the first round", &first_rounds))
+                    (intervals(&count(totals.first_rounds(), "game"), &first_rounds))
+                    p { (survey::rounds_text(totals)) }
+                }
+            }
             section {
                 h2 { "Results" }
                 @if !shares.is_empty() { (plot::shares("Shares of the results", &shares)) }
-                p { "Of " (count(totals.decided(), "game")) " with a result. The whiskers are 95% intervals:" }
-                ul {
-                    @for (name, it) in &shares { li { (name) ": " (percent(it.low)) " to " (percent(it.high)) } }
-                }
+                (intervals(&(count(totals.decided(), "game") + " with a result"), &shares))
                 @for (&reason, &games) in &totals.undecided {
                     p { "Not counted: " (count(games, "game")) " " (words(&survey::undecided_text(reason, simulation))) "." }
                 }

@@ -33,6 +33,8 @@ pub(crate) enum FaultKind {
     Mark,
     AfterEnd,
     Result,
+    /// The engine gave up, so the record may well be right.
+    CutOff,
 }
 
 /// A game that is being held against a record.
@@ -65,6 +67,21 @@ impl Checker {
         self.play(index, ply.claims.iter())
     }
 
+    /// Nothing can be said of a record from where the engine gave up. `span` is its latest move.
+    pub(super) fn goes_on(&self, span: Span) -> Result<(), Fault> {
+        if self.game.outcome() != Some(&Outcome::CutOff) {
+            return Ok(());
+        }
+        let reason = Outcome::CutOff.to_string();
+        Err(Fault {
+            ply: self.game.plies().max(1),
+            kind: FaultKind::CutOff,
+            span,
+            reason,
+            lines: Vec::new(),
+        })
+    }
+
     pub(super) fn find(&self, ply: &Ply) -> Result<usize, Fault> {
         let is_over = self.game.outcome().is_some();
         let fault = |span, Refusal { reason, line }| Fault {
@@ -94,11 +111,12 @@ impl Checker {
         self.last_mover = Some(before.mover);
         self.game.play_nth(index, &mut self.deeds);
         for (claim, span) in claims {
+            self.goes_on(*span)?;
             let Some(reason) = self.after(claim, &before) else { continue };
             let reason = match self.game.outcome() {
-                Some(
-                    outcome @ (Outcome::Unsettled(_) | Outcome::CutOff | Outcome::Endless { .. }),
-                ) => outcome.to_string(),
+                Some(outcome @ (Outcome::Unsettled(_) | Outcome::Endless { .. })) => {
+                    outcome.to_string()
+                }
                 _ => reason,
             };
             let causes =
@@ -163,6 +181,7 @@ impl Checker {
         let held = i64::from(before.at(Cell::store(mover)));
         let gain = || count(i64::from(game.store(mover)) - held, "seed");
         match claim {
+            Claim::Gain(0) if i64::from(game.store(mover)) < held => None,
             Claim::Gain(marked) => (!may_hold(mover, held + i64::from(*marked))).then(|| {
                 format!("the record marks +{marked}, but {mover}'s store gains {}", gain())
             }),
@@ -297,8 +316,9 @@ impl Checker {
             reason,
             lines,
         };
+        self.goes_on(last)?;
         // The record stops here, but the rules could not say what its last move leads to.
-        if let Some(outcome @ (Outcome::Unsettled(_) | Outcome::CutOff)) = self.game.outcome() {
+        if let Some(outcome @ Outcome::Unsettled(_)) = self.game.outcome() {
             return Err(fault(last, outcome.to_string(), Vec::new()));
         }
         let is_traced = results.iter().any(|(stated, _)| *stated == Stated::Ended);
@@ -340,6 +360,13 @@ impl Checker {
                     pair(scores),
                     pair(self.agreed_scores())
                 )
+            }
+            (&Stated::ScoresEitherWay([one, other]), _) => {
+                self.wrong_result(&Stated::Scores([other, one]), is_traced)?;
+                self.wrong_result(&Stated::Scores([one, other]), is_traced)?
+            }
+            (&Stated::SweptScores(stated), _) if stated != self.agreed_scores() => {
+                self.wrong_result(&Stated::Scores(stated), is_traced)?
             }
             _ => return None,
         })

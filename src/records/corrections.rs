@@ -91,9 +91,12 @@ struct Search<'a> {
 }
 
 impl Transcript {
-    /// `None` if the record agrees, or only its result does not.
+    /// `None` if the record agrees, or only its result does not, or it cannot be checked.
     pub(crate) fn corrections(&self, reading: &Reading) -> Option<Corrections> {
-        let fault = reading.fault.as_ref().filter(|fault| fault.kind != FaultKind::Result)?;
+        let fault = reading
+            .fault
+            .as_ref()
+            .filter(|fault| !matches!(fault.kind, FaultKind::Result | FaultKind::CutOff))?;
         let (record, at) = (&reading.record, fault.ply - 1);
         // Each game that is kept holds its history, so a very long one looks less far back.
         let earliest = at.saturating_sub((1_000_000 / (at + 1)).clamp(2, LOOK_BACK));
@@ -167,6 +170,9 @@ impl Search<'_> {
         let answers = own.find(':').map_or("", |at| &own[at..]);
         let spelt = match self.notation {
             Notation::Bao => game.by_hand(index),
+            Notation::Kiba => game
+                .by_hand(index)
+                .map(|it| it.replace('>', "+").replace('L', "<").replace('R', ">")),
             other => ply
                 .origin()
                 .and_then(|pit| other.spell(pit, last, game.program().table.grid))

@@ -2,14 +2,22 @@
 
 use rustc_hash::FxHashSet;
 
-use super::shapes::{self, Prose, is_blank, is_tag, move_number, prose};
-use super::{positions, tags};
+use super::semicolons::{self, Sequel};
+use super::shapes::{self, Prose, is_blank, is_list, is_tag, move_number, prose};
+use super::{positions, results, tags};
 use crate::limits;
 use crate::text::decode::plain;
+
+/// A game has only one of each of these tags, so a second may begin the next.
+const ONCE_A_GAME: [&str; 14] = [
+    "event", "site", "date", "round", "variant", "game", "result", "fen", "south", "north",
+    "white", "black", "p1", "p2",
+];
 
 #[derive(Default)]
 pub(super) struct Extent {
     tags: FxHashSet<String>,
+    first_tag: String,
     /// The game's first line is a position, bare or in a tag.
     began_with_position: bool,
     /// Lines that are neither tags nor blank.
@@ -31,6 +39,8 @@ pub(super) enum Next {
     Beginning,
     /// A later move number.
     Continuation,
+    /// After some tags: a blank line, and then more.
+    MoreTags,
     Other,
 }
 
@@ -50,7 +60,7 @@ impl Extent {
         self.body_lines > 0
             && !self.in_comment
             && !is_blank(line)
-            && (is_position(line) || self.after_blank && prose(line) != Prose::No)
+            && (is_position(line) || is_tag(line) || self.after_blank && prose(line) != Prose::No)
     }
 
     pub(super) fn takes(&mut self, line: &str, next: Next) -> bool {
@@ -77,6 +87,9 @@ impl Extent {
         if self.in_comment || !is_tag(line) {
             self.follow(line);
         } else {
+            if self.tags.is_empty() {
+                self.first_tag = tags::name(line).to_lowercase();
+            }
             if self.tags.len() <= limits::FIELDS {
                 self.tags.insert(tags::name(line).to_lowercase());
             }
@@ -90,18 +103,27 @@ impl Extent {
     }
 
     fn ends_before(&self, line: &str, next: Next) -> bool {
+        let tag = is_tag(line).then(|| tags::name(line).to_lowercase());
+        let repeated =
+            tag.as_ref().filter(|it| self.tags.contains(*it) && ONCE_A_GAME.contains(&it.as_str()));
         if self.body_lines == 0 {
-            return is_tag(line) && self.tags.contains(&tags::name(line).to_lowercase());
+            return repeated.is_some_and(|it| self.after_blank || *it == self.first_tag);
         }
         if is_position(line) {
             return self.position_begins_a_game(line, next);
+        }
+        if tag.is_some() {
+            // Tags that no game of their own follows speak of the one before.
+            let trails = matches!(next, Next::Nothing | Next::Continuation)
+                || next == Next::MoreTags && !self.after_blank;
+            return repeated.is_some() || !trails;
         }
         let is_title = || {
             self.after_blank
                 && next == Next::Beginning
                 && line.trim_start().starts_with(|c: char| !c.is_lowercase())
         };
-        is_tag(line)
+        is_list(line)
             || self.has_result && !line.trim_start().starts_with('{')
             || is_first_move(line) && (self.is_under_way || self.after_blank && self.has_moves())
             || is_title()
@@ -127,7 +149,9 @@ impl Extent {
             _ if move_number(after).is_some() => false,
             _ if !is_blank(after) => self.has_result || is_suite && self.after_blank,
             Next::Continuation => false,
-            Next::Beginning => self.after_blank || is_tag(line) && self.began_with_position,
+            Next::Beginning | Next::MoreTags => {
+                self.after_blank || is_tag(line) && self.began_with_position
+            }
             Next::Nothing => self.has_result && self.after_blank,
             Next::Other => {
                 self.has_result || self.began_with_position && (self.after_blank || is_tag(line))
@@ -141,13 +165,18 @@ impl Extent {
         let mut keep = |from: usize, until: usize| {
             code = Some(line[from..until].trim()).filter(|it| !it.is_empty()).unwrap_or(code);
         };
-        for (at, sign) in line.match_indices(['{', '}', '(', ')', ';']).chain([(line.len(), ";")]) {
+        for (at, sign) in line.match_indices(['{', '}', '(', ')', ';']).chain([(line.len(), "")]) {
+            if at < from {
+                continue;
+            }
             if !self.in_comment && self.open_variations == 0 {
                 keep(from, at);
             }
             from = at + 1;
             match (self.in_comment, sign) {
-                (false, ";") => break,
+                (false, ";") if semicolons::sequel(line, at) != Sequel::Moves => {
+                    from = semicolons::end_of_comment(line, at);
+                }
                 (false, "{") | (true, "}") => self.in_comment = sign == "{",
                 (false, "(") => self.open_variations += 1,
                 (false, ")") => self.open_variations = self.open_variations.saturating_sub(1),
@@ -157,13 +186,13 @@ impl Extent {
         self.body_lines += usize::from(!code.is_empty());
         let last = code.split_whitespace().next_back().unwrap_or("?");
         self.has_letters |= code.contains(char::is_alphabetic);
-        let is_end = |result| self.has_letters || !shapes::could_be_a_turn(&result);
-        self.has_result |= shapes::keyed_result(code).is_some()
-            || last != "?" && shapes::result(last).is_some_and(is_end);
+        let is_end = |result| self.has_letters || !results::could_be_a_turn(&result);
+        self.has_result |= results::keyed_result(code).is_some()
+            || last != "?" && results::result(last).is_some_and(is_end);
     }
 }
 
-fn is_position(line: &str) -> bool {
+pub(super) fn is_position(line: &str) -> bool {
     positions::length(line.trim_start()).is_some()
         || is_tag(line) && tags::gives_position(tags::name(line))
 }

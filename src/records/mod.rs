@@ -3,6 +3,7 @@
 //! `reader` cuts a file into transcripts. Each is copied to a `Sheet` with no ruleset in sight. A
 //! `Notation` turns the sheet's words into a `Record` for one board, and `checking` plays that.
 
+mod cells;
 mod checking;
 mod columns;
 pub(crate) mod corrections;
@@ -10,12 +11,16 @@ mod deeds;
 mod extent;
 pub(crate) mod movetext;
 pub(crate) mod notation;
+mod openspiel;
+mod playstrategy;
 pub(crate) mod positions;
 pub(crate) mod reader;
 mod recognising;
 pub(crate) mod record;
 pub(crate) mod replaying;
 mod resolving;
+mod results;
+mod semicolons;
 mod shapes;
 pub(crate) mod sheet;
 mod table;

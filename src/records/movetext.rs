@@ -2,15 +2,20 @@
 
 use std::ops::Range;
 
-use super::notation::Notation;
+use super::notation::{Notation, is_by_hand};
 use super::record::{Claim, Record, Stated};
+use super::semicolons::{self, Sequel};
 use super::shapes::{self, is_dash, is_number, is_tuzdyk_mark};
-use super::sheet::{Sheet, span};
-use super::{positions, tags};
+use super::sheet::{Sheet, place, span, word};
+use super::{positions, results, tags};
 use crate::rules::program::Program;
+use crate::text::decode::plain;
 use crate::text::problem::Mistake;
 use crate::text::source::Span;
 use crate::text::words::quoted;
+
+/// Letters in a result that is given in words among the moves.
+const WORDED_RESULT: usize = 200;
 
 /// Reads moves in the program's own notation from `text[from..]`.
 pub(crate) fn read(text: &str, from: usize, program: &Program) -> Result<Record, Mistake> {
@@ -20,6 +25,12 @@ pub(crate) fn read(text: &str, from: usize, program: &Program) -> Result<Record,
         return Err(Mistake::new(start.span, "only moves go here, not a position"));
     }
     Notation::Letters.record(&sheet, text, program)
+}
+
+/// Whether a named move would be taken for something else, as `tie` would for a result.
+pub(super) fn needs_a_mark(name: &str) -> bool {
+    let (text, mut sheet) = (format!("A {name} 2. A"), Sheet::default());
+    scan(&text, 0..text.len(), &mut sheet).is_err() || sheet.entries.len() != 3
 }
 
 /// Adds the moves and marks in a stretch of text to a sheet.
@@ -39,10 +50,15 @@ fn scan_lines(
     is_cell: bool,
 ) -> Result<(), Mistake> {
     let (game, text, at) = (text, &text[..range.end], range.start);
-    let mut scanner = Scanner { game, text, at, sheet, is_closed: false, is_numbered: false };
+    let mut scanner =
+        Scanner { game, text, at, sheet, is_closed: false, is_numbered: false, list: None };
     let (mut starts_line, mut is_apart) = (true, true);
     while let Some(c) = scanner.rest().chars().next() {
-        if c.is_whitespace() || c == ',' || is_cell && c == ';' {
+        if c.is_whitespace()
+            || c == ','
+            || is_cell && c == ';'
+            || scanner.list.is_some() && is_quote(c)
+        {
             scanner.at += c.len_utf8();
             (starts_line, is_apart) = (c == '\n' || starts_line && c != ',', c != ',');
         } else {
@@ -50,7 +66,7 @@ fn scan_lines(
             (starts_line, is_apart) = (false, false);
         }
     }
-    Ok(())
+    scanner.list.map_or(Ok(()), |start| Err(unmatched(start, '[')))
 }
 
 struct Scanner<'a> {
@@ -62,14 +78,16 @@ struct Scanner<'a> {
     /// The result has been given.
     is_closed: bool,
     is_numbered: bool,
+    /// Where a list in square brackets began, while it is open.
+    list: Option<usize>,
 }
 
 fn unmatched(at: usize, sign: char) -> Mistake {
     Mistake::new(span(at..at + 1), format!("this `{sign}` has no partner"))
 }
 
-fn ends_word(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '+' | '{' | '}' | '(' | ')' | '[')
+fn is_quote(c: char) -> bool {
+    matches!(plain(c), '"' | '\'')
 }
 
 impl<'a> Scanner<'a> {
@@ -80,6 +98,12 @@ impl<'a> Scanner<'a> {
     fn take(&mut self, length: usize) -> Range<usize> {
         self.at += length;
         self.at - length..self.at
+    }
+
+    fn ends_word(&self, c: char) -> bool {
+        c.is_whitespace()
+            || matches!(c, ',' | ';' | '+' | '{' | '}' | '(' | ')' | '[')
+            || self.list.is_some() && (c == ']' || is_quote(c))
     }
 
     fn line_length(&self) -> usize {
@@ -100,13 +124,26 @@ impl<'a> Scanner<'a> {
                 let braced = self.take(length + 1);
                 return self.comment(braced.start + 1..braced.end - 1);
             }
-            ';' | '#' if c == ';' || starts_line && shapes::is_comment(rest) => {
+            ';' => return self.semicolon(),
+            '#' if starts_line && shapes::is_comment(rest) => {
                 let line = self.take(self.line_length());
                 return self.comment(line.start + 1..line.end);
             }
             '(' => return self.brackets(),
             ')' | '}' => return Err(unmatched(self.at, c)),
             '+' => return self.gain(),
+            '[' if self.sheet.entries.is_empty()
+                && self.list.is_none()
+                && shapes::is_list(rest)
+                && !rest[1..].trim_start().starts_with('{') =>
+            {
+                self.list = Some(self.take(1).start);
+                return Ok(());
+            }
+            ']' if self.list.take().is_some() => {
+                self.at += 1;
+                return Ok(());
+            }
             '[' => {
                 self.at = tags::read(self.text, self.at, self.sheet)?;
                 return Ok(());
@@ -122,21 +159,41 @@ impl<'a> Scanner<'a> {
         {
             let at = span(self.take(length));
             self.sheet.add_claim(Claim::Position { text: text.into(), is_whole: false }, at)
-        } else if self.result()? {
+        } else if starts_line && shapes::is_decoration(&rest[..self.line_length()]) {
+            self.at += self.line_length();
+            Ok(())
+        } else if self.result_in_words()? || self.result()? {
             Ok(())
         } else {
             self.word()
         }
     }
 
+    fn semicolon(&mut self) -> Result<(), Mistake> {
+        let sequel = semicolons::sequel(self.text, self.at);
+        if sequel == Sequel::Moves {
+            self.at += 1;
+            return Ok(());
+        }
+        let comment = self.take(semicolons::end_of_comment(self.text, self.at) - self.at);
+        if sequel == Sequel::DoubtfulComment {
+            let doubt = Mistake::new(
+                span(comment.clone()),
+                "this is taken for a comment, and not for moves",
+            );
+            self.sheet.add_doubt(doubt.help("put a comment in braces, and moves on the next line"));
+        }
+        self.comment(comment.start + 1..comment.end)
+    }
+
     fn comment(&mut self, inside: Range<usize>) -> Result<(), Mistake> {
         match positions::in_comment(&self.text[inside.clone()]) {
             Some(position) => self.sheet.add_position(position, span(inside)),
-            None => self.sheet.add_comment(inside),
+            None => self.sheet.add_comment(word(self.text, inside)),
         }
     }
 
-    /// A running total, or a variation, which is passed over.
+    /// A running total, or a variation, which is kept as a comment.
     fn brackets(&mut self) -> Result<(), Mistake> {
         let (start, mut depth) = (self.at, 0_usize);
         while let Some(next) = self.rest().find(['(', ')', '{', ';']) {
@@ -158,7 +215,7 @@ impl<'a> Scanner<'a> {
                     _ if is_number(inside) => {
                         self.sheet.add_claim(Claim::Total(None, seeds(inside, at)?), at)
                     }
-                    _ => Ok(()),
+                    _ => self.sheet.add_comment(word(self.text, start..self.at)),
                 };
             }
         }
@@ -178,9 +235,33 @@ impl<'a> Scanner<'a> {
         self.sheet.add_claim(Claim::Gain(seeds(digits, span(mark.clone()))?), span(mark))
     }
 
+    /// Takes the rest of a line such as `Result: adjourned`, or `South resigns` after the moves.
+    fn result_in_words(&mut self) -> Result<bool, Mistake> {
+        let keyed = results::keyed_result(self.rest());
+        let rest = keyed.unwrap_or(self.rest());
+        let begins_with_word = rest.chars().take(3).filter(|c| c.is_alphabetic()).count() == 3;
+        if !begins_with_word {
+            return Ok(false);
+        }
+        let length = rest
+            .chars()
+            .take(WORDED_RESULT)
+            .take_while(|&c| !"\n{;".contains(c))
+            .map(char::len_utf8)
+            .sum();
+        let words = rest[..length].trim_end();
+        if keyed.is_none() && (self.sheet.entries.is_empty() || !results::begins_in_words(words)) {
+            return Ok(false);
+        }
+        self.at = self.text.len() - rest.len();
+        self.is_closed = true;
+        let place = self.take(words.len());
+        tags::add_words(word(self.text, place), self.sheet).map(|()| true)
+    }
+
     /// Takes a result that may hold spaces and commas: `26 - 22`, `Result 0,5 - 0,5`.
     fn result(&mut self) -> Result<bool, Mistake> {
-        let keyed = shapes::keyed_result(self.rest());
+        let keyed = results::keyed_result(self.rest());
         let rest = keyed.unwrap_or(self.rest());
         let is_part = |c: char| {
             c.is_numeric() || is_dash(c) || ",./:*".contains(c) || c != '\n' && c.is_whitespace()
@@ -189,7 +270,7 @@ impl<'a> Scanner<'a> {
         let is_last = rest[length..].chars().next().is_none_or(|c| matches!(c, '\n' | '{' | ';'));
         let text =
             rest[..length].trim_end_matches(|c: char| c.is_whitespace() || c == ',' || c == '.');
-        let Some(result) = shapes::result(text).filter(|_| is_last && !text.is_empty()) else {
+        let Some(result) = results::result(text).filter(|_| is_last && !text.is_empty()) else {
             let line =
                 span(self.at..self.at + if keyed.is_some() { self.line_length() } else { 0 });
             return keyed
@@ -208,7 +289,7 @@ impl<'a> Scanner<'a> {
     /// Whether `3-6` is two moves, and not three seeds to six.
     fn is_turn(&self, result: &Option<Stated>) -> bool {
         let is_small = |word: &str| word.parse::<u8>().is_ok_and(|pit| pit <= 17);
-        shapes::could_be_a_turn(result)
+        results::could_be_a_turn(result)
             && self.latest_word().is_none_or(is_small)
             && self.sheet.results.first().map(|(stated, _)| stated) != result.as_ref()
     }
@@ -229,19 +310,32 @@ impl<'a> Scanner<'a> {
             return Ok(());
         }
         // A full stop ends a move, but not a position or a number such as `1/2`.
-        let whole = &rest[..rest.find(|c| ends_word(c) || c == '.').unwrap_or(rest.len())];
+        let whole = &rest[..rest.find(|c| self.ends_word(c) || c == '.').unwrap_or(rest.len())];
         let whole = if whole.contains('/') || whole.is_empty() {
-            &rest[..rest.find(ends_word).unwrap_or(rest.len())]
+            &rest[..rest.find(|c| self.ends_word(c)).unwrap_or(rest.len())]
         } else {
             whole
         };
+        // In Bao a `+` with no count sows the house on.
+        let after_plus = rest[whole.len()..].strip_prefix('+').filter(|_| is_by_hand(whole));
+        let whole = match after_plus {
+            Some(after)
+                if !after.starts_with(|c: char| c.is_ascii_digit())
+                    && (whole.contains(['<', '>']) || !is_count(after)) =>
+            {
+                &rest[..rest.len() - after.trim_start_matches(['*', '!', '?']).len()]
+            }
+            _ => whole,
+        };
         let range = self.take(whole.len());
-        if let Some(result) = shapes::result(whole).filter(|it| whole != "?" && !self.is_turn(it)) {
+        if let Some(result) = results::result(whole).filter(|it| whole != "?" && !self.is_turn(it))
+        {
             self.is_closed = true;
             return self.sheet.add_result(result, span(range));
         }
         let word = if whole == "?" { whole } else { whole.trim_end_matches(['!', '?']) };
-        let is_idle = ["pass", "moves", "moves:"].iter().any(|it| word.eq_ignore_ascii_case(it));
+        let is_idle = ["pass", "moves", "moves:"].iter().any(|it| word.eq_ignore_ascii_case(it))
+            && !self.rest().starts_with('+');
         if is_idle || word.chars().all(is_dash) || word.strip_prefix('$').is_some_and(is_number) {
             return Ok(());
         }
@@ -269,14 +363,18 @@ impl<'a> Scanner<'a> {
             return self.sheet.add_move(start..start + word.len());
         }
         for (index, part) in word.split(is_dash).enumerate() {
-            let from = start + (part.as_ptr() as usize - word.as_ptr() as usize);
-            self.sheet.add_move(from..from + part.len())?;
+            self.sheet.add_move(place(self.text, part))?;
             if index > 0 {
                 self.sheet.add_claim(Claim::Again, whole)?;
             }
         }
         Ok(())
     }
+}
+
+/// Whether a text begins with a number that is no move's number.
+fn is_count(text: &str) -> bool {
+    text.split_whitespace().next().is_some_and(is_number)
 }
 
 pub(super) fn seeds(digits: &str, at: Span) -> Result<u32, Mistake> {

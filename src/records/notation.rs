@@ -1,7 +1,7 @@
 //! The ways of naming a move.
 
 use super::record::{Claim, Hand, Landing, Ply, Record, Written};
-use super::shapes::{is_dash, is_number, is_overbar};
+use super::shapes::{self, is_dash, is_number, is_overbar};
 use super::sheet::{Entry, Sheet, span, too_many_plies};
 use crate::board::{Cell, Grid, Player};
 use crate::engine::moves::Opening;
@@ -30,6 +30,8 @@ pub(crate) enum Notation {
     /// PlayStrategy: the square played and the square of the last seed.
     Squares,
     Bao,
+    /// The KIBA club and Board Game Arena: Bao with arrows for `L` and `R`, and `+` for `>`.
+    Kiba,
 }
 
 /// A move in the program's own notation, even from a pit that this board lacks.
@@ -73,19 +75,13 @@ pub(super) fn squares(word: &str) -> Option<[(usize, usize); 2]> {
     ])
 }
 
-/// A word of Bao in its parts: the pit, the hand, and whether it is marked as taking nothing.
-pub(super) fn bao_parts(word: &str) -> Option<(&str, Hand, bool)> {
-    let unmarked = word.trim_end_matches(['*', '>']);
-    let (marks, pit) = (&word[unmarked.len()..], unmarked.strip_suffix(['L', 'R', 'l', 'r']));
-    let is_right = pit.map(|_| unmarked.ends_with(['R', 'r']));
-    let pit = pit.unwrap_or(unmarked);
-    let number = pit.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(pit);
-    let hand = Hand { is_right, sows_on: marks.contains('>') };
-    (number.len() <= 2 && is_number(number)).then_some((pit, hand, marks.contains('*')))
+/// Whether a word could be a move of Bao, and is no bare number.
+pub(super) fn is_by_hand(word: &str) -> bool {
+    !is_number(word) && [Notation::Bao, Notation::Kiba].iter().any(|it| it.by_hand(word).is_some())
 }
 
 impl Notation {
-    pub(crate) const ALL: [Notation; 11] = [
+    pub(crate) const ALL: [Notation; 12] = [
         Notation::Letters,
         Notation::OwnLetters,
         Notation::Landing,
@@ -97,6 +93,7 @@ impl Notation {
         Notation::FromRight,
         Notation::Squares,
         Notation::Bao,
+        Notation::Kiba,
     ];
 
     /// Its name, the other names that it goes by, and a few words on it.
@@ -129,7 +126,24 @@ impl Notation {
                 "d1e2: the square played and the square of the last seed",
             ),
             Notation::Bao => ("bao", &[], "7L*, a5R>: a pit, a direction and marks"),
+            Notation::Kiba => {
+                ("kiba", &["bga"], "7<*, a5>+: the same, with arrows for left and right")
+            }
         }
+    }
+
+    /// A word of Bao in its parts: the pit, the hand, and whether it is marked as taking nothing.
+    pub(super) fn by_hand(self, word: &str) -> Option<(&str, Hand, bool)> {
+        let (lefts, rights, sowing_on) =
+            if self == Notation::Kiba { ("<", ">", "+") } else { ("Ll", "Rr", ">+") };
+        let unmarked = word.trim_end_matches(|c| c == '*' || sowing_on.contains(c));
+        let marks = &word[unmarked.len()..];
+        let pit = unmarked.strip_suffix(|c| lefts.contains(c) || rights.contains(c));
+        let is_right = pit.map(|_| unmarked.ends_with(|c| rights.contains(c)));
+        let pit = pit.unwrap_or(unmarked);
+        let number = pit.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(pit);
+        let hand = Hand { is_right, sows_on: marks.contains(|c| c != '*') };
+        (number.len() <= 2 && is_number(number)).then_some((pit, hand, marks.contains('*')))
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -146,7 +160,7 @@ impl Notation {
     pub(super) fn suits(self, grid: Grid) -> bool {
         match self {
             Notation::Letters => true,
-            Notation::Bao => grid.rows == 4,
+            Notation::Bao | Notation::Kiba => grid.rows == 4,
             Notation::Landing => grid.rows <= 2 && grid.columns <= 9,
             Notation::Squares | Notation::OwnLetters => grid.is_lettered(),
             _ => grid.rows <= 2,
@@ -190,7 +204,9 @@ impl Notation {
         };
         let last = last.filter(|last| last.is_pit());
         Some(match self {
-            Notation::Letters | Notation::OwnLetters | Notation::Bao => return None,
+            Notation::Letters | Notation::OwnLetters | Notation::Bao | Notation::Kiba => {
+                return None;
+            }
             Notation::Landing => format!("{number}{}", grid.number(last?)),
             Notation::Squares => square(pit) + &square(last?),
             Notation::PerSide => number.to_string(),
@@ -222,7 +238,7 @@ impl Notation {
                     landing.map(|it| Claim::Landing(Landing::Pit(it))),
                 )
             }),
-            Notation::Bao => bao_parts(word).map(|(name, hand, is_takasa)| {
+            Notation::Bao | Notation::Kiba => self.by_hand(word).map(|(name, hand, is_takasa)| {
                 let is_own = is_number(name);
                 let pit = grid.pit_named(&if is_own { format!("A{name}") } else { name.into() });
                 let written = Written {
@@ -250,7 +266,9 @@ impl Notation {
         };
         // Named moves are the same in every notation, and Bao's words may be mixed with our own.
         let is_shared = |it: &Written| {
-            word == "?" || self == Notation::Bao || matches!(it.opening, Ok(Opening::Named(_)))
+            word == "?"
+                || matches!(self, Notation::Bao | Notation::Kiba)
+                || matches!(it.opening, Ok(Opening::Named(_)))
         };
         own.or_else(|| Some((written(word, program).filter(is_shared)?, None)))
     }
@@ -368,6 +386,13 @@ impl Notation {
         for (claim, at) in &entry.claims {
             let cell = &text[at.start..at.end];
             match claim {
+                Claim::LegalUnread => {
+                    let moves = shapes::words(cell).map(|it| Some(self.read(it, program)?.0));
+                    let moves = moves
+                        .collect::<Option<_>>()
+                        .ok_or_else(|| Mistake::new(*at, "these are not moves"))?;
+                    last.claims.push((Claim::Legal(moves), *at));
+                }
                 Claim::Answer => last.written.answers.push(cell.into()),
                 Claim::Landing(Landing::Unread) => {
                     let landing = self.landing(cell, program);

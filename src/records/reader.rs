@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::extent::{Extent, Next, is_first_move};
-use super::shapes::{Prose, is_blank, is_tag, move_number, prose};
+use super::extent::{Extent, Next, is_first_move, is_position};
+use super::shapes::{Prose, is_blank, is_list, is_tag, move_number, prose};
 use super::table::Table;
 use super::transcript::{Layout, Transcript};
-use super::{positions, trace};
+use super::{openspiel, positions, trace};
 use crate::catalogue::unreadable;
 use crate::limits;
 use crate::text::decode::{Lines, printable, size};
@@ -129,7 +129,8 @@ impl<'a> Transcripts<'a> {
     fn following(&mut self, index: usize) -> (usize, Next) {
         for index in index.max(self.lines_passed.saturating_sub(self.lines_taken))..LOOK_AHEAD {
             let Some(line) = self.peek(index) else { break };
-            let begins = is_tag(line) || trace::is_trace(line) || is_first_move(line);
+            let begins =
+                is_tag(line) || is_list(line) || trace::is_trace(line) || is_first_move(line);
             if begins || header(line).is_some() {
                 return (index, Next::Beginning);
             } else if move_number(line).is_some() {
@@ -140,6 +141,24 @@ impl<'a> Transcripts<'a> {
             self.lines_passed = self.lines_taken + index + 1;
         }
         (LOOK_AHEAD, Next::Nothing)
+    }
+
+    /// What follows the tags that come next.
+    fn after_tags(&mut self) -> Next {
+        let mut after_blank = false;
+        for index in 1..LOOK_AHEAD {
+            match self.peek(index) {
+                None => return Next::Nothing,
+                Some(line) if is_blank(line) => after_blank = true,
+                Some(line) if is_tag(line) && after_blank => return Next::MoreTags,
+                Some(line) if is_tag(line) && line.trim_end().ends_with(']') => {}
+                Some(line) if move_number(line).is_some() && !is_first_move(line) => {
+                    return Next::Continuation;
+                }
+                Some(_) => break,
+            }
+        }
+        Next::Other
     }
 
     /// Whether the next line is a title above a game or a header.
@@ -170,7 +189,15 @@ impl<'a> Transcripts<'a> {
         let mut titles = 0;
         loop {
             let table = self.table.clone();
+            if self.is_playthrough() {
+                return Ok(true);
+            }
             let Some(line) = self.peek(0) else { return Ok(false) };
+            // A server sends these to keep a long download going.
+            if line.trim() == "{}" {
+                self.take()?;
+                continue;
+            }
             if let Some(table) =
                 header(line).filter(|it| table.as_ref().is_none_or(|old| old.gives_way_to(it)))
             {
@@ -182,7 +209,8 @@ impl<'a> Transcripts<'a> {
                 if !self.is_title_of_table() {
                     return Ok(true);
                 }
-            } else if !is_blank(line)
+            } else if table.is_none()
+                && !is_blank(line)
                 && (self.is_traces || self.begins_headless_table()? || !self.is_title())
             {
                 return Ok(true);
@@ -249,7 +277,8 @@ impl<'a> Transcripts<'a> {
         while !table.is_game_a_row()
             && let Some(line) = self.peek(0)
         {
-            let (name, number) = table.keys(line);
+            let (name, number) =
+                if table.is_blank(line) { Default::default() } else { table.keys(line) };
             let starts_again = game.is_empty() && number == Some(1) && latest > number;
             if !name.is_empty() && name != game
                 || starts_again
@@ -262,6 +291,19 @@ impl<'a> Transcripts<'a> {
             latest = number.or(latest);
             text.push('\n');
             text.push_str(&self.row(table)?);
+        }
+        Ok(text)
+    }
+
+    fn is_playthrough(&mut self) -> bool {
+        self.peek(0).is_some_and(openspiel::is_first_line)
+            && (1..4).any(|index| self.peek(index).is_some_and(openspiel::is_second_line))
+    }
+
+    fn playthrough(&mut self) -> io::Result<String> {
+        let mut text = self.take()?;
+        while self.peek(0).is_some() && !self.is_playthrough() {
+            self.append(&mut text)?;
         }
         Ok(text)
     }
@@ -293,7 +335,13 @@ impl<'a> Transcripts<'a> {
                 self.table = None;
                 return Ok((text, Layout::Table(table.into(), from)));
             }
-            let next = if extent.looks_ahead(line) { self.following(1).1 } else { Next::Other };
+            let next = match extent.looks_ahead(line) {
+                true if is_tag(line) && !is_position(line) && line.trim_end().ends_with(']') => {
+                    self.after_tags()
+                }
+                true if !is_tag(line) || is_position(line) => self.following(1).1,
+                _ => Next::Other,
+            };
             if !extent.takes(&self.ahead[0], next) {
                 break;
             }
@@ -310,10 +358,11 @@ impl<'a> Transcripts<'a> {
         }
         let lines_before = self.lines_taken;
         self.is_traces |= self.games == 0 && trace::is_trace(&self.ahead[0]);
-        let (text, layout) = match self.table.clone() {
-            _ if self.is_traces => (self.trace()?, Layout::Trace),
-            Some(table) => (self.rows(&table)?, Layout::Table(table, 0)),
-            None => self.text()?,
+        let (text, layout) = match (self.table.clone(), self.is_playthrough()) {
+            (_, true) => (self.playthrough()?, Layout::Playthrough),
+            _ if self.is_traces => (self.trace()?, Layout::Json),
+            (Some(table), _) => (self.rows(&table)?, Layout::Table(table, 0)),
+            (None, _) => self.text()?,
         };
         // A game that runs up to the failure may be missing its end.
         if self.ahead.is_empty()
@@ -321,8 +370,20 @@ impl<'a> Transcripts<'a> {
         {
             return Err(failure);
         }
-        self.games += 1;
         Ok(Some(Transcript::new(Source { name: self.name.clone(), text, lines_before }, layout)))
+    }
+
+    /// Passes over what turns out to be no game, such as a row of totals.
+    fn next_game(&mut self) -> io::Result<Option<Transcript>> {
+        while let Some(transcript) = self.read_game()? {
+            let room = limits::MISTAKES.saturating_sub(self.warnings.len());
+            self.warnings.extend(transcript.warnings().into_iter().take(room));
+            if transcript.is_a_game() {
+                self.games += 1;
+                return Ok(Some(transcript));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -341,7 +402,7 @@ impl Iterator for Transcripts<'_> {
         if self.is_spent {
             return None;
         }
-        let game = self.read_game().map_err(|error| unreadable(&self.name, &error));
+        let game = self.next_game().map_err(|error| unreadable(&self.name, &error));
         self.is_spent = game.is_err();
         game.transpose()
     }

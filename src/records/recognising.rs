@@ -2,7 +2,7 @@
 //!
 //! That goes by the shapes of its words and of the board, never by the name of a game.
 
-use super::notation::{Notation, bao_parts, numeral, squares, written};
+use super::notation::{Notation, numeral, squares, written};
 use super::record::Claim;
 use super::shapes::is_number;
 use super::sheet::{Entry, Sheet};
@@ -33,10 +33,21 @@ impl Candidates {
         };
         let grid = program.table.grid;
         let is_bao = |word: &str| {
-            bao_parts(word).is_some_and(|(pit, ..)| pit.len() < word.len() || is_number(pit))
+            let mut parts =
+                [Notation::Bao, Notation::Kiba].into_iter().filter_map(|it| it.by_hand(word));
+            parts.any(|(pit, ..)| pit.len() < word.len() || is_number(pit))
         };
         if Notation::Bao.suits(grid) && words().any(is_bao) {
-            Candidates::only(Notation::Bao)
+            // A `>` is a direction in one, and sows the house on in the other.
+            let has = |signs: &[char]| words().any(|word| is_bao(word) && word.contains(signs));
+            match (has(&['<', '+']), has(&['>'])) {
+                _ if has(&['L', 'R', 'l', 'r']) => Candidates::only(Notation::Bao),
+                (true, _) => Candidates::only(Notation::Kiba),
+                (false, true) => {
+                    Candidates { usual: vec![(Notation::Kiba, 0), (Notation::Bao, 0)], rival: None }
+                }
+                (false, false) => Candidates::only(Notation::Bao),
+            }
         } else if grid.rows <= 2 && is_most(&|word| numeral(word).is_some()) {
             Candidates::numberings(&words().filter_map(numeral).collect::<Vec<_>>(), program)
         } else if grid.is_lettered() && is_most(&|word| squares(word).is_some()) {

@@ -17,6 +17,8 @@ pub(crate) struct Heading {
     pub(crate) options_span: Span,
     /// The notation that the record says it is in.
     pub(crate) notation: Option<Notation>,
+    /// It has neither a move nor a position, and so is no evidence of any rules.
+    pub(crate) is_empty: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,6 +72,8 @@ pub(crate) enum Claim {
     /// The mover also made the ply before.
     Again,
     Legal(Vec<Written>),
+    /// The legal moves as words, in a notation that is not yet known.
+    LegalUnread,
     /// The growth of the mover's store.
     Gain(u32),
     Board(Vec<Vec<u32>>),
@@ -117,4 +121,8 @@ pub(crate) enum Stated {
     /// A win or a draw, perhaps by resignation or agreement.
     Winner(Option<Player>),
     Scores([i32; 2]),
+    /// It does not say whose is whose.
+    ScoresEitherWay([i32; 2]),
+    /// Each side's seeds may have been added, even where the rules leave them.
+    SweptScores([i32; 2]),
 }

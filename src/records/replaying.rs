@@ -11,6 +11,7 @@ use super::transcript::Transcript;
 use super::writing::{Remarks, points};
 use crate::engine::{Game, Move, Outcome};
 use crate::rules::Ruleset;
+use crate::syntax::ast::Word;
 use crate::syntax::moment::Moment;
 use crate::text::problem::{Error, Mistake, Problem};
 
@@ -52,7 +53,8 @@ impl Disagreement {
     }
 }
 
-/// Replays each game of a transcript. A game that cannot be read is an `Err`, and the rest follow.
+/// Replays each game of a transcript. A game that cannot be read, or that passes a limit of the
+/// engine, is an `Err`, and the rest follow.
 ///
 /// ```
 /// let uril = sowlang::Ruleset::load("uril")?;
@@ -70,7 +72,11 @@ pub fn replay<'a>(
     Ok(Transcripts::new("record", transcript)?.map(move |transcript| {
         let transcript = transcript?;
         let rules = transcript.options_applied(rules, |_| false)?;
-        Ok(transcript.replay(&rules, &mut manner)?)
+        let replay = transcript.replay(&rules, &mut manner)?;
+        match replay.disagreement().filter(|_| replay.reading.is_cut_off()) {
+            Some(cut_off) => Err(cut_off.problem.clone().into()),
+            None => Ok(replay),
+        }
     }))
 }
 
@@ -125,27 +131,30 @@ impl Reading {
         if self.record.is_traced { "trace" } else { self.notation.name() }
     }
 
+    /// Whether it has nothing that the rules could have disagreed with.
+    pub(crate) fn has_no_moves(&self) -> bool {
+        self.moves.is_empty() && self.fault.is_none() && self.game().outcome().is_none()
+    }
+
     /// Whether the last move left nothing for the players to settle.
     pub(crate) fn is_finished(&self) -> bool {
         self.outcome().is_some_and(Outcome::is_result)
     }
 
-    fn play(notation: Notation, record: Record, rules: &Ruleset) -> Reading {
+    fn play(notation: Notation, mut record: Record, rules: &Ruleset) -> Reading {
+        // The rules between moves have acted on a game's own start, and must not do so again.
+        let has_rule = !rules.program.at(Moment::BetweenMoves).is_empty();
+        record.start.take_if(|it| has_rule && *it == Game::new(rules).now);
         let mut checker = Checker::new(rules, record.start);
         let mut moves = Vec::with_capacity(record.plies.len());
-        let mut fault = None;
-        for ply in &record.plies {
-            let played = checker.find(ply).and_then(|index| {
-                moves.push(checker.game.legal_moves()[index].clone());
-                checker.play(index, ply.claims.iter())
-            });
-            if let Err(found) = played {
-                fault = Some(found);
-                break;
-            }
-        }
-        let last = record.plies.last().map(|ply| ply.span).unwrap_or_default();
-        let fault = fault.or_else(|| checker.end(&record.results, last).err());
+        let mut latest = record.plies.first().map(|ply| ply.span).unwrap_or_default();
+        let played = record.plies.iter().try_for_each(|ply| {
+            checker.goes_on(std::mem::replace(&mut latest, ply.span))?;
+            let index = checker.find(ply)?;
+            moves.push(checker.game.legal_moves()[index].clone());
+            checker.play(index, ply.claims.iter()).map(drop)
+        });
+        let fault = played.and_then(|()| checker.end(&record.results, latest)).err();
         Reading { notation, record, checker, moves, fault, passed_end: None }
     }
 
@@ -162,8 +171,15 @@ impl Reading {
         can_waive.then(|| self.game().rules.without_rule(rule)).flatten()
     }
 
+    /// Whether the engine gave up before the record's end.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        self.fault.as_ref().is_some_and(|it| it.kind == FaultKind::CutOff)
+    }
+
+    /// One that is cut off may agree to its end.
     fn reach(&self) -> usize {
-        self.fault.as_ref().map_or(usize::MAX, |fault| fault.ply)
+        let fault = self.fault.as_ref().filter(|_| !self.is_cut_off());
+        fault.map_or(self.record.plies.len() + 1, |fault| fault.ply)
     }
 }
 
@@ -312,9 +328,10 @@ impl Transcript {
         let Some(sheet) = self.sheet() else {
             return Remarks { early_result, ..Remarks::default() };
         };
-        let comment = |text: &std::ops::Range<usize>| {
-            let after = reading.record.plies.partition_point(|ply| ply.span.start < text.start);
-            (after, self.source.text[text.clone()].to_string())
+        let comment = |text: &Word| {
+            let after =
+                reading.record.plies.partition_point(|ply| ply.span.start < text.span.start);
+            (after, text.text.clone())
         };
         let tags = sheet.tags.iter().filter(|(_, value)| value.text != "?");
         Remarks {

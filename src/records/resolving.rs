@@ -24,11 +24,41 @@ impl Game {
                 let pit = if is_turned { grid.turned(pit) } else { pit };
                 match hand.filter(|_| written.answers.is_empty()) {
                     Some(hand) => self.find_by_hand(pit, hand),
-                    None => self.resolve(Opening::Pit(pit), &written.answers),
+                    None => self.find_with_way(Opening::Pit(pit), &written.answers),
                 }
             }
-            _ => self.resolve(opening, &written.answers),
+            _ => self.find_with_way(opening, &written.answers),
         }
+    }
+
+    fn tried(&self, index: usize) -> Deeds {
+        let mut deeds = Deeds::default();
+        self.clone().play_nth(index, &mut deeds);
+        deeds
+    }
+
+    /// A record may state the way of sowing where there was no choice of it.
+    fn find_with_way(&self, opening: Opening, answers: &[String]) -> Result<usize, Refusal> {
+        self.resolve(opening, answers).or_else(|refusal| {
+            let ways =
+                || answers.iter().enumerate().filter_map(|(at, it)| Some((at, Way::named(it)?)));
+            let without = |(at, way): (usize, Way)| {
+                let index =
+                    self.resolve(opening, &[&answers[..at], &answers[at + 1..]].concat()).ok()?;
+                Some((index, way, self.tried(index).first_way?))
+            };
+            match ways().find_map(without) {
+                Some((index, stated, actual)) if stated == actual => Ok(index),
+                Some((_, stated, actual)) if refusal.line.is_none() => {
+                    let (name, line) =
+                        (opening.text(self.program()), self.rules.draft.declaration("sow"));
+                    let reason =
+                        format!("{name} is sown {} here, not {}", actual.word(), stated.word());
+                    Err(Refusal { reason, line: line.map(|it| it.span) })
+                }
+                _ => Err(refusal),
+            }
+        })
     }
 
     /// The rotation that Bao's `R` stands for at a pit.
@@ -44,11 +74,7 @@ impl Game {
     fn find_by_hand(&self, pit: Cell, hand: Hand) -> Result<usize, Refusal> {
         let name = self.program().table.grid.name(pit);
         let refuse = |reason| Err(Refusal { reason, line: None });
-        let tried = |index: usize| {
-            let mut deeds = Deeds::default();
-            self.clone().play_nth(index, &mut deeds);
-            deeds
-        };
+        let tried = |index: usize| self.tried(index);
         let way_of = |index: usize| match self.legal_moves()[index].answers.first() {
             Some(answer) if answer.kind == Kind::Way => Some(Way::from_index(answer.value)),
             _ => tried(index).first_way,

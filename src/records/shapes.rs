@@ -1,12 +1,11 @@
 //! What words and lines look like, before any board is known.
 
 use super::positions;
-use super::record::Stated;
-use crate::board::Player;
+use super::results::keyed_result;
 use crate::text::decode::plain;
 
 /// Signs that may end a move: Bao's marks, praise and doubt.
-const SUFFIXES: [char; 4] = ['*', '>', '!', '?'];
+const SUFFIXES: [char; 6] = ['*', '<', '>', '+', '!', '?'];
 
 const LITTLE_WORDS: [&str; 9] = ["of", "in", "at", "on", "to", "by", "v", "vs", "My"];
 
@@ -18,7 +17,7 @@ pub(super) fn is_dash(c: char) -> bool {
     plain(c) == '-'
 }
 
-/// Latin or Cyrillic; `õ` is the Cyrillic letter in Windows-1251, read as Windows-1252.
+/// Latin or Cyrillic; `õ` is the Cyrillic letter where it alone is too little to show the code page.
 pub(super) fn is_tuzdyk_mark(c: char) -> bool {
     matches!(c, 'x' | 'X' | 'х' | 'Х' | '×' | 'õ' | 'Õ')
 }
@@ -34,24 +33,45 @@ pub(super) fn is_comment(text: &str) -> bool {
     text.starts_with([';', '#']) && !ERRORS.iter().any(|error| text.starts_with(error))
 }
 
+/// A line across the page, as in `-----` or `|:--|--:|`, or a Markdown fence.
+pub(super) fn is_decoration(line: &str) -> bool {
+    let line = line.trim();
+    let is_stroke = |c: char| is_dash(c) || "=_*~|:+ \t".contains(c);
+    let is_fence = (line.starts_with("```") || line.starts_with("~~~"))
+        && line[3..].trim_start_matches(['`', '~', ' ']).chars().all(|c| c.is_ascii_alphabetic());
+    is_fence || line.chars().count() >= 3 && line.chars().all(is_stroke)
+}
+
 /// A line with nothing to read. A spreadsheet saves an empty row as its separators.
 pub(super) fn is_blank(line: &str) -> bool {
     let is_padding = |c: char| c.is_whitespace() || c == ',';
     let text = line.trim_start_matches(is_padding);
     text.is_empty()
         || is_comment(line.trim_start())
+        || is_decoration(line)
         || text.chars().all(|c| c == '"' || is_padding(c))
 }
 
 pub(super) fn is_tag(line: &str) -> bool {
-    line.trim_start().starts_with('[')
+    line.trim_start().starts_with('[') && !is_list(line)
 }
 
-/// The number that a line begins with, as in `12.` or `12...`.
+/// Whether a text begins with a list as programs print one: `[4, 8, 6]`, `['F', 'f']`.
+pub(super) fn is_list(text: &str) -> bool {
+    let Some(inside) = text.trim_start().strip_prefix('[') else { return false };
+    let inside: String = inside.chars().take(100).take_while(|&c| c != ']' && c != '\n').collect();
+    let is_quote = |c: char| matches!(plain(c), '"' | '\'');
+    let is_item = |word: &str| is_move_like(word) && !word.contains(['[', '{', '(', '"']);
+    inside.trim_start().starts_with(is_quote)
+        || words(&inside).take(10).all(is_item) && !inside.contains(is_quote)
+}
+
+/// The number that a line begins with, as in `12.`, `12...` or `12:`.
 pub(super) fn move_number(line: &str) -> Option<(u32, &str)> {
     let line = line.trim_start();
-    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
-    Some((line[..digits].parse().ok()?, line[digits..].strip_prefix(['.', ')', '…'])?))
+    let (digits, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
+    let after_colon = || rest.strip_prefix(':').filter(|it| it.starts_with(char::is_whitespace));
+    Some((digits.parse().ok()?, rest.strip_prefix(['.', ')', '…']).or_else(after_colon)?))
 }
 
 /// Whether a word could be a move, a move number or a mark in some notation.
@@ -67,7 +87,7 @@ pub(super) fn is_move_like(word: &str) -> bool {
         && (letters <= 2 || is_run || has_answers || word.contains('_'))
 }
 
-pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
     line.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|it| !it.is_empty())
 }
 
@@ -106,36 +126,4 @@ pub(super) fn prose(line: &str) -> Prose {
         [first, ..] if !is_move_like(first) || 2 * wordy >= words.len() => Prose::Perhaps,
         _ => Prose::No,
     }
-}
-
-/// A result: seeds as in `26-22`, or points as in `1-0`. `Some(None)` for an open one.
-pub(super) fn result(text: &str) -> Option<Option<Stated>> {
-    let text = text.trim();
-    if matches!(text, "*" | "?" | "") {
-        return Some(None);
-    }
-    let (south, north) = text.split_once(|c| is_dash(c) || c == ':')?;
-    let is_half = |points: &str| matches!(points, "1/2" | "½" | "0.5" | "0,5");
-    Some(Some(match (south.trim(), north.trim()) {
-        ("1", "0") => Stated::Winner(Some(Player::South)),
-        ("0", "1") => Stated::Winner(Some(Player::North)),
-        (south, north) if is_half(south) && is_half(north) => Stated::Winner(None),
-        (south, north) if is_number(south) && is_number(north) => {
-            Stated::Scores([south.parse::<u16>().ok()?.into(), north.parse::<u16>().ok()?.into()])
-        }
-        _ => return None,
-    }))
-}
-
-/// What follows the word `Result`.
-pub(super) fn keyed_result(text: &str) -> Option<&str> {
-    let rest = text.get(..6).filter(|it| it.eq_ignore_ascii_case("result")).map(|_| &text[6..])?;
-    let is_apart = |c: char| c.is_whitespace() || matches!(c, ':' | ',' | ';');
-    let rest = rest.strip_prefix(is_apart)?.trim_start_matches(is_apart);
-    rest.starts_with(|c: char| c.is_numeric() || c == '*').then_some(rest)
-}
-
-/// Whether `3-6` could be two moves of one turn, in a record whose pits are numbers.
-pub(super) fn could_be_a_turn(stated: &Option<Stated>) -> bool {
-    matches!(stated, Some(Stated::Scores(pits)) if pits.iter().all(|pit| (1..=17).contains(pit)))
 }

@@ -10,14 +10,18 @@ use crate::text::decode::size;
 use crate::text::problem::Mistake;
 use crate::text::source::Span;
 
+/// Warnings about one game.
+const DOUBTS: usize = 3;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sheet {
     pub(crate) tags: Vec<(String, Word)>,
     pub(super) start: Option<Word>,
     pub(super) entries: Vec<Entry>,
     pub(super) results: Vec<(Stated, Span)>,
-    /// Each with the place in the text where it stands.
-    pub(crate) comments: Vec<Range<usize>>,
+    pub(crate) comments: Vec<Word>,
+    /// What is passed over, though the record may have meant it to be checked.
+    pub(super) doubts: Vec<Mistake>,
     marks: usize,
     /// With those that only repeat another.
     pub(super) tags_read: usize,
@@ -32,6 +36,16 @@ pub(super) struct Entry {
 
 pub(super) fn span(range: Range<usize>) -> Span {
     Span::new(0, range)
+}
+
+/// Where a part that was borrowed from a text lies in it.
+pub(super) fn place(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr() as usize - text.as_ptr() as usize;
+    start..start + part.len()
+}
+
+pub(super) fn word(text: &str, place: Range<usize>) -> Word {
+    Word { text: text[place.clone()].into(), span: span(place) }
 }
 
 pub(super) fn too_many_plies(at: Span) -> Mistake {
@@ -77,10 +91,14 @@ impl Sheet {
         Ok(())
     }
 
-    pub(super) fn add_comment(&mut self, text: Range<usize>) -> Result<(), Mistake> {
-        self.count_mark(span(text.clone()))?;
+    pub(super) fn add_comment(&mut self, text: Word) -> Result<(), Mistake> {
+        self.count_mark(text.span)?;
         self.comments.push(text);
         Ok(())
+    }
+
+    pub(super) fn add_doubt(&mut self, doubt: Mistake) {
+        self.doubts.extend((self.doubts.len() < DOUBTS).then_some(doubt));
     }
 
     pub(super) fn add_result(&mut self, result: Option<Stated>, at: Span) -> Result<(), Mistake> {

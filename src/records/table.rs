@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use super::columns::{Column, cells, column, side, texts};
+use super::cells::{cells, texts, unescaped};
+use super::columns::{Column, column, side};
 use super::movetext::{self, seeds};
 use super::record::{Claim, Landing};
 use super::shapes::{self, is_move_like, is_number};
 use super::sheet::{Sheet, span};
-use super::{positions, tags};
+use super::{positions, results, tags};
 use crate::board::Player::{self, North, South};
 use crate::limits;
-use crate::syntax::ast::Word;
-use crate::text::decode::plain;
 use crate::text::problem::Mistake;
 use crate::text::source::Span;
 use crate::text::words::{folded, quoted};
@@ -188,12 +187,14 @@ impl Table {
     }
 
     pub(super) fn has_open_quote(&self, row: &str) -> bool {
-        row.contains(|c| plain(c) == '"') && cells(row, 0, self.separator).is_none()
+        row.contains('"') && cells(row, 0, self.separator, limits::FIELDS).is_none()
     }
 
     /// Unlike in text, a row may begin with a semicolon, where its first cell is empty.
     pub(super) fn is_blank(&self, line: &str) -> bool {
-        let is_padding = |c: char| c.is_whitespace() || c == self.separator || c == '"';
+        let is_padding = |c: char| {
+            c.is_whitespace() || c == self.separator || shapes::is_dash(c) || "\"=_:".contains(c)
+        };
         line.chars().all(is_padding) || !line.starts_with(self.separator) && shapes::is_blank(line)
     }
 
@@ -220,7 +221,7 @@ impl Table {
                 at = whole.end + 1;
                 continue;
             }
-            let (cells, end) = cells(text, at, self.separator)
+            let (cells, end) = cells(text, at, self.separator, self.columns.len())
                 .ok_or_else(|| Mistake::new(whole, "a quote in this row is never closed"))?;
             if cells.len() > limits::FIELDS {
                 let message = format!("a row is over the limit of {} cells", limits::FIELDS);
@@ -230,8 +231,8 @@ impl Table {
             if let (Some(first), Some(result)) = (filled.next(), filled.next())
                 && folded(&text[first.clone()]) == "result"
             {
-                tags::add("Result", word(text, result), sheet)?;
-            } else if shapes::keyed_result(line).is_some()
+                tags::add("Result", unescaped(text, result.clone()), sheet)?;
+            } else if results::keyed_result(line).is_some()
                 || positions::length(line) == Some(line.trim_end_matches(self.separator).len())
             {
                 movetext::scan(text, at..at + line.trim_end_matches(self.separator).len(), sheet)?;
@@ -243,6 +244,22 @@ impl Table {
             at = end + 1;
         }
         Ok(())
+    }
+
+    /// A comment of several lines is in order, but one whose lines look like rows may have stray quotes.
+    fn doubt_rows_in(&self, text: &str, cell: Range<usize>, sheet: &mut Sheet) {
+        let is_row = |line: &str| {
+            let mut cells = self.columns.iter().zip(texts(line, self.separator));
+            line.contains(self.separator)
+                && cells.any(|it| matches!(it.0, Column::Move(_)) && is_move_like(it.1))
+        };
+        if text[cell.clone()].lines().skip(1).any(is_row) {
+            let doubt = Mistake::new(
+                span(cell),
+                "these quotes make one comment of lines that look like rows",
+            );
+            sheet.add_doubt(doubt.help("if those are moves, take the quotes out"));
+        }
     }
 
     fn row(
@@ -331,8 +348,11 @@ impl Table {
                 }
                 Column::Landing => sheet.add_claim(Claim::Landing(Landing::Unread), at)?,
                 Column::Direction => sheet.add_claim(Claim::Answer, at)?,
-                Column::Tag(name) => tags::add(name, word(text, &cell), sheet)?,
-                Column::Comment => sheet.add_comment(cell)?,
+                Column::Tag(name) => tags::add(name, unescaped(text, cell), sheet)?,
+                Column::Comment => {
+                    self.doubt_rows_in(text, cell.clone(), sheet);
+                    sheet.add_comment(unescaped(text, cell))?
+                }
                 _ => {}
             }
         }
@@ -366,10 +386,6 @@ fn mover(
     Ok((Claim::Opener(place == 0), at))
 }
 
-fn word(text: &str, cell: &Range<usize>) -> Word {
-    Word { text: text[cell.clone()].into(), span: span(cell.clone()) }
-}
-
 /// `variant, id, moves`, or `first turn, value, continuation`.
 fn whole_game(text: &str, cells: &[Range<usize>], sheet: &mut Sheet) -> Result<(), Mistake> {
     let cells: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).collect();
@@ -378,13 +394,17 @@ fn whole_game(text: &str, cells: &[Range<usize>], sheet: &mut Sheet) -> Result<(
         let content = &text[cell.clone()];
         let is_last = index + 1 == cells.len();
         if is_value(content) {
-            tags::add("Value", word(text, cell), sheet)?;
+            tags::add("Value", unescaped(text, cell.clone()), sheet)?;
         } else if is_line || is_last || positions::length(content).is_some() {
             movetext::scan_cell(text, cell.clone(), sheet)?;
-        } else if shapes::result(content).is_some() {
-            tags::add("Result", word(text, cell), sheet)?;
+        } else if results::result(content).is_some() {
+            tags::add("Result", unescaped(text, cell.clone()), sheet)?;
         } else {
-            tags::add(if index == 0 { "Game" } else { "Id" }, word(text, cell), sheet)?;
+            tags::add(
+                if index == 0 { "Game" } else { "Id" },
+                unescaped(text, cell.clone()),
+                sheet,
+            )?;
         }
     }
     Ok(())

@@ -2,8 +2,9 @@
 
 use super::notation::Notation;
 use super::record::Heading;
+use super::results;
 use super::shapes::{self, is_blank, is_tag};
-use super::sheet::{Sheet, short, span};
+use super::sheet::{Sheet, place, short, span, word};
 use crate::limits;
 use crate::syntax::ast::Word;
 use crate::text::decode::plain;
@@ -15,7 +16,8 @@ const SINGLE: [&str; 4] = ["result", "variant", "options", "notation"];
 
 pub(super) fn name(line: &str) -> &str {
     let name = line.trim_start().trim_start_matches('[').trim_start();
-    &name[..name.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(name.len())]
+    let end = name.find(|c| matches!(plain(c), '"' | '[' | ']') || c == '\n').unwrap_or(name.len());
+    name[..end].trim_end_matches(|c: char| c.is_whitespace() || c == ':' || c == '=')
 }
 
 pub(super) fn gives_position(name: &str) -> bool {
@@ -33,6 +35,10 @@ pub(super) fn read_all(text: &str, sheet: &mut Sheet) -> Result<usize, Mistake> 
         if !is_blank(&text[at..end]) {
             break;
         }
+        let rest = text[at..end].trim();
+        if shapes::is_comment(rest) {
+            sheet.add_comment(word(text, place(text, &rest[1..])))?;
+        }
         at = end;
     }
     Ok(at)
@@ -44,7 +50,8 @@ pub(super) fn read(text: &str, start: usize, sheet: &mut Sheet) -> Result<usize,
     let name = name(rest);
     let on_line = || rest.char_indices().take_while(|&(_, c)| c != '\n');
     let mut quotes = on_line().filter(|&(_, c)| plain(c) == '"');
-    let opened = quotes.next().map(|(at, quote)| at + quote.len_utf8());
+    let is_next = |&(at, _): &(usize, char)| !rest[..at].contains(']');
+    let opened = quotes.next().filter(is_next).map(|(at, quote)| at + quote.len_utf8());
     let closes = |&(at, quote): &(usize, char)| {
         let escapes = rest[..at].bytes().rev().take_while(|&byte| byte == b'\\').count();
         escapes % 2 == 0 && rest[at + quote.len_utf8()..].trim_start().starts_with(']')
@@ -92,25 +99,48 @@ pub(super) fn add(name: &str, value: Word, sheet: &mut Sheet) -> Result<(), Mist
         _ => {}
     }
     if name.eq_ignore_ascii_case("result") {
-        let result = shapes::result(&value.text).ok_or_else(|| {
-            Mistake::new(value.span, format!("{} is not a result", quoted(&value.text)))
-                .help("give South's and North's seeds as in 25-23, or 1-0, 0-1, 1/2-1/2 or *")
-        })?;
+        let Some(result) = results::result(&value.text) else { return add_words(value, sheet) };
         sheet.add_result(result, value.span)?;
     }
     sheet.tags.push((name.into(), value));
     Ok(())
 }
 
+/// Notes a result in words. They are kept under a name of their own, since `Result` is for figures.
+pub(super) fn add_words(words: Word, sheet: &mut Sheet) -> Result<(), Mistake> {
+    if words.text.chars().filter(|c| c.is_alphabetic()).count() < 2 {
+        return Err(Mistake::new(words.span, format!("{} is not a result", quoted(&words.text)))
+            .help("give South's and North's seeds as in 25-23, or 1-0, 0-1, 1/2-1/2 or *"));
+    }
+    if sheet.tag("Outcome").is_some_and(|known| known.text == words.text) {
+        return Ok(());
+    }
+    let stated = results::in_words(short(&words.text, words.span)?);
+    if stated.is_empty() {
+        let doubt = Mistake::new(words.span, "this result is kept, but not checked");
+        sheet.add_doubt(doubt.help("to have it checked, name a side, as in `South wins`"));
+    }
+    stated.into_iter().try_for_each(|it| sheet.add_result(Some(it), words.span))?;
+    add("Outcome", words, sheet)
+}
+
+/// `oware-index` names a game and its notation.
+pub(super) fn with_notation(variant: &str) -> Option<(&str, Notation)> {
+    let (name, notation) = variant.split_once('-')?;
+    Some((name, Notation::named(notation)?))
+}
+
 pub(super) fn heading(sheet: &Sheet) -> Result<Heading, Mistake> {
     // A table's `game` is a name where it is not a number.
     let is_name = |game: &&Word| game.text.contains(char::is_alphabetic);
     let game = sheet.tag("variant").or(sheet.tag("game").filter(is_name));
-    let mut heading = Heading { game: game.cloned(), ..Heading::default() };
-    // `oware-index` names a game and its notation.
+    let mut heading = Heading {
+        game: game.cloned(),
+        is_empty: sheet.entries.is_empty() && sheet.start.is_none(),
+        ..Heading::default()
+    };
     if let Some(game) = &mut heading.game
-        && let Some((name, notation)) = game.text.split_once('-')
-        && let Some(notation) = Notation::named(notation)
+        && let Some((name, notation)) = with_notation(&game.text)
     {
         (heading.notation, game.text) = (Some(notation), name.into());
     }

@@ -8,6 +8,7 @@ use super::corrections::Slip;
 use super::reader::Transcripts;
 use super::replaying::Manner;
 use super::transcript::Transcript;
+use super::writing::Form;
 use super::{Replay, writing};
 use crate::{Game, Move, Ruleset, catalogue};
 
@@ -45,7 +46,9 @@ fn a_written_game_of_any_ruleset_reads_back_as_itself() {
         let midway = Game::from_position(&rules, &midway.position()).unwrap();
         for start in [Game::new(&rules), midway] {
             let moves = random_moves(&start, 150, &mut random);
-            for text in [writing::ogn(&start, &moves), writing::trace(&start, &moves)] {
+            for text in [Form::Ogn, Form::Trace]
+                .map(|it| it.write(&start, &moves, &Default::default()).unwrap())
+            {
                 let (_, replay) = only_game(&text, &rules);
                 assert!(replay.disagreement().is_none(), "{:?}\n{text}", replay.reading.fault);
                 assert_eq!(
@@ -200,8 +203,7 @@ fn odd_comments_and_repeated_tags_are_written_so_as_to_read_back() {
         "[Event \"a\"] [event \"b\"] [X \"c\"] [x \"d\"] F {position:} {4-4-4-S\nout=0} f",
         &rules,
     );
-    let text =
-        writing::annotated_ogn(&reading.start(), &reading.moves, &transcript.remarks(&reading));
+    let text = writing::ogn(&reading.start(), &reading.moves, &transcript.remarks(&reading));
     assert_eq!(only_game(&text, &rules).1.reading.moves.len(), 2);
 }
 
@@ -229,7 +231,7 @@ fn spoilt_records_are_refused_or_replayed() {
                 };
                 seen[usize::from(reading.fault.is_some())] += 1;
                 if transcript.corrections(&reading).is_none() && reading.fault.is_none() {
-                    let text = writing::annotated_ogn(
+                    let text = writing::ogn(
                         &reading.start(),
                         &reading.moves,
                         &transcript.remarks(&reading),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::record::{Claim, Heading, Ply, Record, Stated, Written};
-use super::sheet::{short, too_many_plies};
+use super::sheet::{place, short, too_many_plies};
 use crate::board::Player;
 use crate::engine::event::Unobserved;
 use crate::engine::moves::Opening;
@@ -129,8 +129,7 @@ struct Json<'a>(&'a str);
 
 impl<'a> Json<'a> {
     fn span(&self, part: &str) -> Span {
-        let start = part.as_ptr() as usize - self.0.as_ptr() as usize;
-        Span::new(0, start..start + part.len())
+        Span::new(0, place(self.0, part))
     }
 
     fn parse<T: Deserialize<'a>>(&self, part: &'a str) -> Result<T, Mistake> {
@@ -237,7 +236,8 @@ impl<'a> Json<'a> {
 pub(super) fn heading(text: &str) -> Result<Heading, Mistake> {
     let json = Json(text);
     let game: Game = json.parse(text)?;
-    let mut heading = Heading::default();
+    let mut heading =
+        Heading { is_empty: game.plies.is_empty() && game.start.is_none(), ..Heading::default() };
     if let Some(raw) = game.game {
         heading.game =
             json.parse(json.short(raw)?).ok().map(|text| Word { text, span: json.span(raw.get()) });

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::notation::Notation;
 use super::record::{Claim, Heading, Record, Stated};
-use super::sheet::Sheet;
+use super::sheet::{Sheet, span};
 use super::table::Table;
-use super::{movetext, positions, tags, trace};
+use super::{movetext, openspiel, playstrategy, positions, tags, trace};
 use crate::rules::Ruleset;
 use crate::rules::program::Program;
 use crate::text::problem::{Mistake, Problem};
@@ -17,7 +17,9 @@ pub(super) enum Layout {
     Text,
     /// Rows from this place on, perhaps below tags.
     Table(Arc<Table>, usize),
-    Trace,
+    /// A line of JSON: an engine trace, or a game from PlayStrategy.
+    Json,
+    Playthrough,
 }
 
 #[derive(Clone, Debug)]
@@ -30,7 +32,11 @@ pub(crate) struct Transcript {
 fn read(text: &str, layout: Layout) -> Result<(Heading, Option<Sheet>), Mistake> {
     let mut sheet = Sheet::default();
     match layout {
-        Layout::Trace => return Ok((trace::heading(text)?, None)),
+        Layout::Json => match trace::heading(text) {
+            Err(_) if playstrategy::is_game(text) => playstrategy::read(text, &mut sheet)?,
+            heading => return Ok((heading?, None)),
+        },
+        Layout::Playthrough => openspiel::read(text, &mut sheet)?,
         Layout::Table(table, from) => {
             tags::read_all(&text[..from], &mut sheet)?;
             table.read(text, from, &mut sheet)?;
@@ -50,6 +56,28 @@ impl Transcript {
 
     pub(crate) fn heading(&self) -> Result<&Heading, Problem> {
         self.read.as_ref().map(|(heading, _)| heading).map_err(|it| it.clone().locate(&self.source))
+    }
+
+    /// Whether it has neither a move nor a position.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.read.as_ref().is_ok_and(|(heading, _)| heading.is_empty)
+    }
+
+    /// A game that was never begun at least has tags.
+    pub(super) fn is_a_game(&self) -> bool {
+        let is_telling = |name: &str| !["Game", "Id"].contains(&name);
+        !self.is_empty() || self.sheet().is_none_or(|it| it.tags.iter().any(|it| is_telling(&it.0)))
+    }
+
+    pub(super) fn warnings(&self) -> Vec<Problem> {
+        let no_game = (!self.is_a_game()).then(|| {
+            Mistake::new(
+                span(0..self.source.text.len()),
+                "this has no moves, and is not taken for a game",
+            )
+        });
+        let doubts = self.sheet().into_iter().flat_map(|it| it.doubts.clone());
+        doubts.chain(no_game).map(|it| it.locate(&self.source).warning()).collect()
     }
 
     pub(crate) fn sheet(&self) -> Option<&Sheet> {

@@ -6,17 +6,19 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::positions;
 use super::replaying::pair;
+use super::tags::with_notation;
+use super::{movetext, positions};
 use crate::board::{Player, Way};
 use crate::engine::position::Position;
-use crate::engine::{Game, Move};
+use crate::engine::{Game, Move, Outcome};
+use crate::limits::GAME_BYTES;
 use crate::rules::options::Setting;
 use crate::rules::program::Kind;
-use crate::text::decode::plain;
+use crate::text::decode::{plain, size};
 use crate::text::problem::Problem;
 use crate::text::saving::unwritable;
-use crate::text::words::folded;
+use crate::text::words::{count, folded};
 
 /// Aualé writes these tags always, and in this order.
 const ROSTER: [&str; 8] = ["Variant", "Event", "Site", "Date", "Round", "South", "North", "Result"];
@@ -36,16 +38,57 @@ pub(crate) struct Remarks {
     pub(crate) early_result: Option<String>,
 }
 
-/// Whether a file of this name should hold traces, and not OGN.
-pub(crate) fn is_for_traces(path: &Path) -> Result<bool, Problem> {
-    match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "jsonl" | "json" => Ok(true),
-        "csv" | "tsv" | "xlsx" | "sow" | "html" => {
-            Err(unwritable(path, "games are not saved in that form")
-                .with_help("end the name in .ogn, or in .jsonl for engine traces"))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Ogn,
+    Trace,
+}
+
+impl Form {
+    /// What a file of this name should hold.
+    pub(crate) fn of(path: &Path) -> Result<Form, Problem> {
+        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "jsonl" | "ndjson" | "json" => Ok(Form::Trace),
+            "csv" | "tsv" | "xlsx" | "sow" | "html" => {
+                Err(unwritable(path, "games are not saved in that form")
+                    .with_help("end the name in .ogn, or in .jsonl for engine traces"))
+            }
+            _ => Ok(Form::Ogn),
         }
-        _ => Ok(false),
     }
+
+    /// Refuses a game that could not be replayed.
+    pub(crate) fn write(
+        self,
+        start: &Game,
+        moves: &[Move],
+        remarks: &Remarks,
+    ) -> Result<String, Problem> {
+        if !can_be_set_up(start) {
+            let problem =
+                Problem::new("there is no game to save, as it stops before the first move");
+            return Err(problem.with_help("`sow show` says why"));
+        }
+        let text = match self {
+            Form::Ogn => Some(ogn(start, moves, remarks)).filter(|it| it.len() < GAME_BYTES),
+            Form::Trace => trace(start, moves, true).or_else(|| trace(start, moves, false)),
+        };
+        text.ok_or_else(|| {
+            let plies = count(moves.len(), "ply");
+            Problem::new(format!(
+                "a game of {plies} cannot be saved, as it would be over {}",
+                size(GAME_BYTES)
+            ))
+        })
+    }
+}
+
+/// Whether a start that is also the end comes to the same end when it is read back.
+fn can_be_set_up(start: &Game) -> bool {
+    let Some(outcome) = start.outcome() else { return true };
+    !matches!(outcome, Outcome::CutOff | Outcome::Unsettled(_))
+        && Game::from_position(&start.rules, &start.position())
+            .is_ok_and(|it| it.outcome() == Some(outcome) && it.now == start.now)
 }
 
 fn play(game: &mut Game, ply: &Move) {
@@ -53,11 +96,7 @@ fn play(game: &mut Game, ply: &Move) {
 }
 
 /// The game in the form that Aualé writes, ending in a line end.
-pub(crate) fn ogn(start: &Game, moves: &[Move]) -> String {
-    annotated_ogn(start, moves, &Remarks::default())
-}
-
-pub(crate) fn annotated_ogn(start: &Game, moves: &[Move], remarks: &Remarks) -> String {
+pub(crate) fn ogn(start: &Game, moves: &[Move], remarks: &Remarks) -> String {
     let mut comments = remarks.comments.iter().peekable();
     // Aualé keeps one comment a move, and fails on one before the first move.
     let mut comment_after = |plies: usize| {
@@ -75,7 +114,7 @@ pub(crate) fn annotated_ogn(start: &Game, moves: &[Move], remarks: &Remarks) -> 
         let before = game.store(mover);
         play(&mut game, ply);
         words.push(match game.store(mover).saturating_sub(before) {
-            0 => name,
+            0 if ply.origin().is_some() || !movetext::needs_a_mark(&name) => name,
             gain => format!("{name}+{gain}"),
         });
         let comment = comment_after(index + 1);
@@ -91,14 +130,24 @@ pub(crate) fn annotated_ogn(start: &Game, moves: &[Move], remarks: &Remarks) -> 
         ("Result".into(), result.unwrap_or_else(|| "*".into())),
         ("Options".into(), start.rules.changed_options().join(" ")),
     ];
-    tags.extend(
-        (start.now != Game::new(&start.rules).now).then(|| ("FEN".into(), start.position())),
-    );
+    tags.extend(with_notation(start.rules.name()).map(|_| ("Notation".into(), "ogn".into())));
+    tags.extend((moves.is_empty() || !is_usual(start)).then(|| ("FEN".into(), start.position())));
     tags.extend(
         remarks.tags.iter().filter(|(name, _)| !DERIVED.contains(&&*folded(name))).cloned(),
     );
     tags.push(("Comment".into(), preface));
     tag_lines(tags) + &wrapped(&words)
+}
+
+/// Whether a start goes without saying. Aualé reads neither the variant nor the options, and takes
+/// any game on its board for one from four seeds a pit.
+fn is_usual(start: &Game) -> bool {
+    let (rules, board) = (&start.rules, start.board());
+    let defaults = rules.draft.options.iter().map(|it| (&it.name.text, it.value.to_string()));
+    let by_default = || rules.with_options(defaults).map(|it| Game::new(&it).position());
+    let misleads_auale = (board.len(), board[0].len()) == (2, 6)
+        && (board != [[4; 6]; 2] || start.stores() != [0; 2] || start.mover() != Player::South);
+    !misleads_auale && start.now == Game::new(rules).now && by_default() == Ok(start.position())
 }
 
 /// In seeds, unless they would not tell who won.
@@ -123,6 +172,8 @@ fn tag_lines(tags: Vec<(String, String)>) -> String {
     let mut roster = ROSTER.map(|name| (name.to_string(), None));
     let mut others = std::collections::BTreeMap::<String, String>::new();
     for (name, value) in tags.into_iter().filter(|(_, value)| !value.is_empty()) {
+        // At a name with any other sign Aualé stops reading tags, and takes their letters for moves.
+        let name = name.replace(|c: char| !c.is_alphanumeric(), "_");
         let usual = match &*folded(&name) {
             "white" | "p1" => "South",
             "black" | "p2" => "North",
@@ -171,8 +222,8 @@ impl Setting {
     }
 }
 
-/// The game as one line of JSON, with its line end.
-pub(crate) fn trace(start: &Game, moves: &[Move]) -> String {
+/// The game as one line of JSON, unless that is too long. A `full` one has more than the moves.
+fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
     let rules = &start.rules;
     let mut text = format!("{{\"game\":{}", json!(rules.name()));
     let pairs = rules.options.iter().zip(&rules.draft.options);
@@ -185,27 +236,36 @@ pub(crate) fn trace(start: &Game, moves: &[Move]) -> String {
     text += &format!(",\"start\":{},\"plies\":[", traced_position(start));
     let mut game = start.clone();
     for (index, ply) in moves.iter().enumerate() {
-        let mut traced = json!({ "player": game.mover().index(), "move": traced_move(&game, ply) });
-        if game.legal_moves().len() <= MOST_LISTED {
+        let mut traced = json!({ "move": traced_move(&game, ply) });
+        if is_full {
+            traced["player"] = game.mover().index().into();
+        }
+        if is_full && game.legal_moves().len() <= MOST_LISTED {
             traced["legal"] = game.legal_moves().iter().map(|it| traced_move(&game, it)).collect();
         }
         play(&mut game, ply);
-        (traced["board"], traced["stores"]) = (json!(game.board()), json!(game.stores()));
+        if is_full {
+            (traced["board"], traced["stores"]) = (json!(game.board()), json!(game.stores()));
+        }
         text += &format!("{}{traced}", if index == 0 { "" } else { "," });
+        if text.len() >= GAME_BYTES {
+            return None;
+        }
     }
     text.push(']');
     if let Some(outcome) = game.outcome().filter(|outcome| outcome.is_result()) {
         let winner = outcome.winner().map(Player::index);
         text += &format!(",\"result\":{}", json!({ "winner": winner, "scores": game.scores() }));
     }
-    text + "}\n"
+    Some(text + "}\n").filter(|it| it.len() < GAME_BYTES)
 }
 
 /// As counts where these say everything, since other programs read only those.
 fn traced_position(game: &Game) -> Value {
     let (program, now) = (game.program(), &game.now);
     let pits = &now.seeds[..program.table.grid.pits()];
-    if Position::suggested(program, pits, now.stores(), now.mover) == *now {
+    let stated = if *now == Game::new(&game.rules).now { *now } else { game.set_up() };
+    if Position::suggested(program, pits, now.stores(), now.mover) == stated {
         json!({ "board": game.board(), "stores": game.stores(), "turn": game.mover().index() })
     } else {
         json!(game.position())

@@ -35,10 +35,10 @@ pub(crate) fn text(findings: &Findings, explains_all: bool) -> String {
     if !slips.is_empty() {
         text += "\nWith one correction, these fit as they are usually played:\n";
     }
-    for (candidate, (trial, slip)) in slips.iter().filter_map(|it| Some((it, it.slip()?))) {
+    for (candidate, (_, slip)) in slips.iter().filter_map(|it| Some((it, it.slip()?))) {
         text += &format!(
             "  {} (--rules {})\n{}",
-            trial.rules.title(),
+            candidate.given_rules().title(),
             candidate.name,
             wrapped("    ", slip)
         );
@@ -93,10 +93,10 @@ fn evidence_text(evidence: &Evidence) -> String {
 }
 
 fn fit_text(candidate: &Candidate) -> String {
-    let best = candidate.best();
+    let (best, rules) = (candidate.best(), candidate.best_rules());
     let settings: String =
-        best.rules.changed_options().iter().map(|it| format!(" --set {it}")).collect();
-    let mut text = format!("\n{} (--rules {}{settings})\n", best.rules.name(), candidate.name);
+        rules.changed_options().iter().map(|it| format!(" --set {it}")).collect();
+    let mut text = format!("\n{} (--rules {}{settings})\n", rules.name(), candidate.name);
     let notations = list(&best.notations, "and");
     text += &format!(
         "  notation: {notations}; its rules end {} of {}\n",
@@ -107,12 +107,12 @@ fn fit_text(candidate: &Candidate) -> String {
 }
 
 fn near_text(candidate: &Candidate) -> String {
-    let Trial { rules, miss, tried, agreeing, .. } = candidate.best();
+    let Trial { miss, tried, agreeing, .. } = candidate.best();
     let share = if *tried > 1 {
         format!(": explains {agreeing} of the first {tried}")
     } else {
         String::new()
     };
     let miss = miss.iter().map(|miss| wrapped("    ", &miss_text(miss))).collect::<String>();
-    format!("  {}{share}\n{miss}", rules.title())
+    format!("  {}{share}\n{miss}", candidate.best_rules().title())
 }

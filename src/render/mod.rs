@@ -12,6 +12,7 @@ pub(crate) mod passages;
 mod phrases;
 pub(crate) mod replaying;
 pub(crate) mod survey;
+pub(crate) mod totals;
 pub(crate) mod verification;
 
 /// The width to which prose is wrapped.

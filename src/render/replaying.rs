@@ -18,7 +18,12 @@ pub(crate) fn verdict(title: &str, replay: &Replay) -> String {
         rules += &format!(" (notation: {})", reading.notation.name());
     }
     if let Some(it) = replay.disagreement() {
-        return format!("{title}: disagrees with {rules} at ply {}: {}.\n", it.ply(), it.problem());
+        let verdict =
+            if reading.is_cut_off() { "could not be checked against" } else { "disagrees with" };
+        return format!("{title}: {verdict} {rules} at ply {}: {}.\n", it.ply(), it.problem());
+    }
+    if reading.has_no_moves() {
+        return format!("{title}: has no moves to check against {rules}. {}.\n", ending(reading));
     }
     let checkpoints = match reading.checkpoints() {
         0 => String::new(),
@@ -69,4 +74,50 @@ pub(crate) fn suggestions(corrections: &Corrections, reading: &Reading) -> Strin
         text += &format!("    Slips were looked for{scope}.\n");
     }
     text
+}
+
+/// How the games of a run came out.
+#[derive(Default)]
+pub(crate) struct Tally {
+    agreeing: usize,
+    disagreeing: usize,
+    without_moves: usize,
+    cut_off: usize,
+    pub(crate) unreadable: usize,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, reading: &Reading) {
+        *match reading.fault {
+            Some(_) if reading.is_cut_off() => &mut self.cut_off,
+            Some(_) => &mut self.disagreeing,
+            None if reading.has_no_moves() => &mut self.without_moves,
+            None => &mut self.agreeing,
+        } += 1;
+    }
+
+    pub(crate) fn faults(&self) -> usize {
+        self.disagreeing + self.cut_off + self.unreadable
+    }
+
+    pub(crate) fn total(&self) -> usize {
+        self.agreeing + self.without_moves + self.faults()
+    }
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let games = count(self.total(), "game");
+        write!(f, "{games}: {} agree, {} disagree", self.agreeing, self.disagreeing)?;
+        let others = [
+            (self.without_moves, "without moves"),
+            (self.cut_off, "could not be checked"),
+            (self.unreadable, "cannot be read"),
+        ];
+        others
+            .iter()
+            .filter(|it| it.0 > 0)
+            .try_for_each(|(games, words)| write!(f, ", {games} {words}"))?;
+        write!(f, ".")
+    }
 }

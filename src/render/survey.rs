@@ -1,8 +1,9 @@
 //! The results of a simulation, as a report and as a table.
 
-use crate::analysis::simulate::{Simulation, Totals, Undecided};
+use crate::analysis::simulate::Simulation;
 use crate::analysis::statistics::{Share, Spread};
 use crate::analysis::sweep::Run;
+use crate::analysis::totals::{Totals, Undecided, Variety};
 use crate::rules::Ruleset;
 use crate::text::words::count;
 
@@ -65,21 +66,65 @@ pub(crate) fn heading(rules: &Ruleset, simulation: &Simulation) -> String {
     )
 }
 
+fn share_line(name: &str, count: u64, share: Option<Share>) -> String {
+    let line = |Share { share, low, high }| {
+        format!(
+            "  {name:18}{count:>9} {:>7}   {} to {}\n",
+            percent(share),
+            percent(low),
+            percent(high)
+        )
+    };
+    share.map(line).unwrap_or_default()
+}
+
+/// Who is ahead after the first round, and in how many games; nothing if no game has a second.
+pub(crate) fn first_rounds(rules: &Ruleset, totals: &Totals) -> Vec<(&'static str, u64)> {
+    let has_more =
+        totals.rounds.all != totals.rounds.first || totals.first_rounds() > totals.decided();
+    let results = ["South ahead", "North ahead", "level"].into_iter().zip(totals.rounds.first);
+    results.filter(|_| has_more && !rules.program.table.solitaire).collect()
+}
+
+/// A game's rounds hang on one another, so their shares have no intervals.
+pub(crate) fn rounds_text(totals: &Totals) -> String {
+    let all: u64 = totals.rounds.all.iter().sum();
+    let [south, north, level] = totals.rounds.all.map(|it| percent(it as f64 / all as f64));
+    format!(
+        "Of all {}, {:.1} a game, {south} left South ahead, {north} North, and {level} neither.",
+        count(all, "round"),
+        all as f64 / totals.games as f64
+    )
+}
+
 pub(crate) fn report(rules: &Ruleset, simulation: &Simulation, totals: &Totals) -> String {
-    let decided = totals.decided();
-    let mut text = format!("\nOf {} with a result (95% intervals)\n", count(decided, "game"));
-    for (result, games) in results(rules, totals) {
-        if let Some(Share { share, low, high }) = Share::of(games, decided) {
-            text += &format!(
-                "  {result:18}{games:>9} {:>7}   {} to {}\n",
-                percent(share),
-                percent(low),
-                percent(high)
-            );
-        }
+    let (mut text, first_rounds) = (String::new(), first_rounds(rules, totals));
+    if !first_rounds.is_empty() {
+        text += &format!(
+            "\nAfter the first round, in {} (95% intervals)\n",
+            count(totals.first_rounds(), "game")
+        );
+        text.extend(
+            first_rounds
+                .iter()
+                .map(|&(name, it)| share_line(name, it, totals.share_of_first_rounds(it))),
+        );
+        text += &format!(
+            "  {:18}{}\n",
+            "South's margin",
+            spread_text(&totals.rounds.first_margins, "")
+        );
+        text += &super::wrapped("  ", &rounds_text(totals));
     }
-    text += &format!("  {:18}{}\n", "length", spread_text(&totals.lengths, " plies"));
-    text += &format!("  {:18}{}\n", "South's margin", spread_text(&totals.margins, ""));
+    if totals.decided() > 0 {
+        text +=
+            &format!("\nOf {} with a result (95% intervals)\n", count(totals.decided(), "game"));
+        text.extend(
+            results(rules, totals).iter().map(|&(name, it)| share_line(name, it, totals.share(it))),
+        );
+        text += &format!("  {:18}{}\n", "length", spread_text(&totals.lengths, " plies"));
+        text += &format!("  {:18}{}\n", "South's margin", spread_text(&totals.margins, ""));
+    }
     if totals.swaps > 0 {
         text += &format!("  The players changed seats in {}.\n", count(totals.swaps, "game"));
     }
@@ -101,12 +146,11 @@ pub(crate) fn plies_text(totals: &Totals) -> String {
 
 /// Intervals speak of these players' games. If those are few, they say little of the rules.
 pub(crate) fn caution(totals: &Totals) -> Option<String> {
-    let different = totals.different_games()?;
-    (10 * different < 9 * totals.games).then(|| {
+    let Variety { compared, different, .. } = totals.variety?;
+    (10 * different < 9 * compared).then(|| {
         format!(
-            "Only {different} of the {} games are different, as searching players repeat themselves. \
-             The intervals describe these players, not the game; `--random-plies 4` varies the openings.",
-            totals.games
+            "Only {different} of {compared} games are different, as searching players repeat themselves, \
+             and the intervals are widened to match. `--random-plies 4` varies the openings."
         )
     })
 }
@@ -129,11 +173,14 @@ pub(crate) const SWEEP_KEY: &str =
 /// A row for each combination, under a row of headings.
 pub(crate) fn sweep_table(rules: &Ruleset, runs: &[Run]) -> Vec<Vec<String>> {
     let names = runs[0].0.settings.iter().map(|(name, _)| name.clone());
+    let has_rounds = runs.iter().any(|run| !first_rounds(rules, &run.1).is_empty());
     let rows = runs.iter().map(|(combination, totals)| {
         let values = combination.settings.iter().map(|(_, value)| value.clone());
-        values.chain(row(totals)).collect()
+        let first_round = shown(totals.share_of_first_rounds(totals.rounds.first[0]));
+        values.chain(row(totals)).chain(has_rounds.then_some(first_round)).collect()
     });
-    [names.chain(columns(rules)).collect()].into_iter().chain(rows).collect()
+    let first_round = has_rounds.then(|| "South ahead after round 1".into());
+    [names.chain(columns(rules)).chain(first_round).collect()].into_iter().chain(rows).collect()
 }
 
 /// The columns of a sweep's table, after the options.
@@ -146,13 +193,14 @@ fn columns(rules: &Ruleset) -> Vec<String> {
     [first, second, "draws", "no result", "length", "margin", "choices"].map(String::from).to_vec()
 }
 
+fn shown(share: Option<Share>) -> String {
+    let text =
+        |it: Share| format!("{} ({:.1}-{:.1})", percent(it.share), 100.0 * it.low, 100.0 * it.high);
+    share.map_or("-".into(), text)
+}
+
 fn row(totals: &Totals) -> Vec<String> {
-    let share = |games| {
-        let shown = |it: Share| {
-            format!("{} ({:.1}-{:.1})", percent(it.share), 100.0 * it.low, 100.0 * it.high)
-        };
-        Share::of(games, totals.decided()).map_or("-".into(), shown)
-    };
+    let share = |games| shown(totals.share(games));
     let mean =
         |spread: &Spread| spread.summary().map_or("-".into(), |it| format!("{:.1}", it.mean));
     vec![

@@ -2,11 +2,14 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// Bytes that are looked at to tell the encoding.
 const HEAD_BYTES: u64 = 64;
+/// Bytes that are looked at to tell the code page, from the first line that is not UTF-8.
+const SAMPLE_BYTES: u64 = 1 << 20;
 
 /// How the files begin that people mistake for plain text.
 const FOREIGN: [(&[u8], &str); 7] = [
@@ -19,11 +22,12 @@ const FOREIGN: [(&[u8], &str); 7] = [
     (b"\0\0\xfe\xff", "in UTF-32"),
 ];
 
-/// The lines of a stream in UTF-8, UTF-16 or Windows-1252, with any line ending.
+/// The lines of a stream in UTF-8, UTF-16 or a code page, with any line ending.
 pub(crate) struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
     longest: usize,
     after_return: bool,
+    code_page: Option<&'static Encoding>,
 }
 
 impl<'a> Lines<'a> {
@@ -50,7 +54,7 @@ impl<'a> Lines<'a> {
             let mut decoder = DecodeReaderBytesBuilder::new();
             Box::new(BufReader::new(decoder.encoding(Some(encoding)).build(bytes)))
         };
-        Ok(Lines { input, longest, after_return: false })
+        Ok(Lines { input, longest, after_return: false, code_page: None })
     }
 
     fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
@@ -80,19 +84,42 @@ impl<'a> Lines<'a> {
             }
         }
     }
+
+    fn code_page(&mut self, line: &[u8]) -> io::Result<&'static Encoding> {
+        if let Some(known) = self.code_page {
+            return Ok(known);
+        }
+        let (mut rest, mut ahead) =
+            (std::mem::replace(&mut self.input, Box::new(io::empty())), Vec::new());
+        rest.by_ref().take(SAMPLE_BYTES).read_to_end(&mut ahead)?;
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&[line, b"\n", &ahead].concat(), false);
+        self.input = Box::new(Cursor::new(ahead).chain(rest));
+        Ok(self.code_page.insert(detector.guess(None, Utf8Detection::Deny)))
+    }
+
+    fn decode(&mut self, line: Vec<u8>) -> io::Result<String> {
+        let text = match String::from_utf8(line) {
+            Ok(text) if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) => {
+                return Ok(text);
+            }
+            Ok(text) => text,
+            Err(line) => self
+                .code_page(line.as_bytes())?
+                .decode_without_bom_handling(line.as_bytes())
+                .0
+                .into(),
+        };
+        // Old editors end a file with Ctrl-Z.
+        Ok(printable(text.trim_end_matches('\x1a')))
+    }
 }
 
 impl Iterator for Lines<'_> {
     type Item = io::Result<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let decode = |bytes: Vec<u8>| match String::from_utf8(bytes) {
-            Ok(text) if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t')) => text,
-            // Old editors end a file with Ctrl-Z.
-            Ok(text) => printable(text.trim_end_matches('\x1a')),
-            Err(bytes) => printable(&WINDOWS_1252.decode_without_bom_handling(bytes.as_bytes()).0),
-        };
-        self.read_line().map(|line| line.map(decode)).transpose()
+        Some(self.read_line().transpose()?.and_then(|line| self.decode(line)))
     }
 }
 

@@ -3,5 +3,6 @@
 pub(crate) mod decode;
 pub(crate) mod problem;
 pub(crate) mod saving;
+pub(crate) mod seal;
 pub(crate) mod source;
 pub(crate) mod words;

@@ -51,7 +51,7 @@ impl Problem {
     }
 
     pub(crate) fn prefixed(mut self, words: &str) -> Problem {
-        self.0.message.insert_str(0, words);
+        self.0.message.insert_str(0, &printable(words));
         self
     }
 

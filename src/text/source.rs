@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
+use super::decode::printable;
+
 /// A stretch of one of the files that make up a ruleset or a record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Span {
@@ -54,7 +56,7 @@ impl Source {
             (boundary(start.saturating_sub(CONTEXT)).max(line_start), boundary(end + CONTEXT))
         };
         Place {
-            file: self.name.clone(),
+            file: printable(&self.name),
             line: self.lines_before + text[..start].matches('\n').count() + 1,
             column: text[line_start..start].chars().count() + 1,
             excerpt: format!("{}\n", &text[from..until.min(line_end)]),

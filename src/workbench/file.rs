@@ -10,7 +10,7 @@ use crate::catalogue::unreadable;
 use crate::limits;
 use crate::text::decode::read_text;
 use crate::text::problem::Problem;
-use crate::text::saving::{OutputFile, resolved, unwritable};
+use crate::text::saving::{resolved, rewrite, unwritable};
 
 pub(crate) struct RulesFile {
     path: PathBuf,
@@ -94,7 +94,7 @@ impl RulesFile {
             return Ok(Saving::Changed(now));
         }
         let text = if now.has_returns { text.replace('\n', "\r\n") } else { text.into() };
-        OutputFile::create(&self.path, &[])?.finish_with(&text)?;
+        rewrite(&self.path, &text)?;
         self.read().map(Saving::Done)
     }
 }

@@ -149,7 +149,8 @@ fn replayed(rules: &Ruleset, given: &Records) -> Result<Markup, Error> {
     let notation = Notation::named(&given.notation);
     let mut manner = Manner { notation, plays_on: given.play_on, proven: None };
     let mut gallery = Gallery::default();
-    for (transcript, number) in Transcripts::new("the record", given.record.as_bytes())?.zip(1..) {
+    let mut transcripts = Transcripts::new("the record", given.record.as_bytes())?;
+    for (transcript, number) in transcripts.by_ref().zip(1..) {
         let title = format!("Game {number}");
         let replayed = transcript.and_then(|transcript| {
             let replay =
@@ -164,6 +165,7 @@ fn replayed(rules: &Ruleset, given: &Records) -> Result<Markup, Error> {
         });
         replayed.unwrap_or_else(|problem| gallery.refuse(&title, &problem.into()));
     }
+    gallery.warn(transcripts.warnings());
     Ok(gallery.report())
 }
 
@@ -195,9 +197,10 @@ fn simulated(rules: &Ruleset, given: &SelfPlay) -> Result<Markup, Error> {
     };
     let sweeps: Vec<_> = given.sweep.split_whitespace().map(String::from).collect();
     let run = |combination: Combination| {
-        let totals = simulate(&Game::new(&combination.rules), &simulation, None, &Unwatched);
-        (combination, totals)
+        let totals = simulate(&Game::new(&combination.rules), &simulation, None, &Unwatched)?;
+        Ok((combination, totals))
     };
-    let runs: Vec<_> = combinations(rules, &sweeps)?.into_iter().map(run).collect();
+    let runs =
+        combinations(rules, &sweeps)?.into_iter().map(run).collect::<Result<Vec<_>, Problem>>()?;
     Ok(pages::simulation::report(rules, &simulation, &runs))
 }

@@ -126,7 +126,7 @@ pub(super) fn view(rules: &Ruleset, table: &Table) -> Result<Value, Error> {
         "position": game.position(), "moves": names, "is_made": is_made,
         "refusal": refusal.filter(|_| !is_made), "is_swapped": is_swapped,
         "start": if start.now == Game::new(rules).now { String::new() } else { start.position() },
-        "asks": asks, "record": writing::ogn(&start, &moves), "setup": setup(&game),
+        "asks": asks, "record": writing::ogn(&start, &moves, &Default::default()), "setup": setup(&game),
         // The person who began on this side is to move.
         "seat": if (game.mover() == Player::South) != is_swapped { "south" } else { "north" },
     }))

@@ -1,7 +1,7 @@
 //! What each address answers. These serve the page alone, and are not an interface for programs.
 
 use hyper::body::Bytes;
-use hyper::{Method, StatusCode};
+use hyper::{Method, StatusCode, Uri};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -60,7 +60,8 @@ struct Edits {
     version: Option<String>,
 }
 
-pub(super) async fn answer(server: &Server, method: &Method, path: &str, body: Bytes) -> Reply {
+pub(super) async fn answer(server: &Server, method: &Method, address: &Uri, body: Bytes) -> Reply {
+    let path = address.path();
     if let Some(&(_, kind, text)) = ASSETS.iter().find(|it| it.0 == path && method == Method::GET) {
         return Reply { status: StatusCode::OK, kind, body: text.into() };
     }
@@ -75,6 +76,10 @@ pub(super) async fn answer(server: &Server, method: &Method, path: &str, body: B
             "keywords": VOCABULARY.iter().filter(|word| word.len() > 1).collect::<Vec<_>>(), "largest": REQUEST_BYTES,
             "notations": Notation::ALL.map(|it| (it.name(), it.about().2)),
         })),
+        (_, "file", Some(_)) if address.query() != Some(&workbench.token) => {
+            let reason = "to reach the file, open the whole address that `sow serve` last printed";
+            return Reply::refusal(StatusCode::FORBIDDEN, reason);
+        }
         (&Method::GET, "file", Some(file)) => file.read().map(|it| json!(it)),
         (&Method::POST, "file", Some(file)) => jobs::request(&body).and_then(|edits: Edits| {
             Ok(match file.save(&edits.path, &edits.text, edits.version.as_deref())? {

@@ -40,6 +40,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; connect-src 'self';
 
 pub(crate) struct Workbench {
     pub(crate) file: Option<RulesFile>,
+    /// The query of the printed address. Other people on this computer can reach the port, but not know this.
+    pub(crate) token: String,
     /// The built-in game and the options to begin with.
     pub(crate) game: Option<String>,
     pub(crate) options: Value,
@@ -55,6 +57,10 @@ pub(super) struct Server {
     pub(super) workbench: Workbench,
     port: u16,
     jobs: Semaphore,
+}
+
+pub(crate) fn fresh_token() -> Result<String, getrandom::Error> {
+    Ok(format!("token={:016x}{:016x}", getrandom::u64()?, getrandom::u64()?))
 }
 
 pub(crate) fn listen(port: Option<u16>) -> Result<TcpListener, Problem> {
@@ -112,7 +118,7 @@ impl Server {
             None => {
                 let (head, body) = request.into_parts();
                 match read(body).await {
-                    Ok(body) => routes::answer(self, &head.method, head.uri.path(), body).await,
+                    Ok(body) => routes::answer(self, &head.method, &head.uri, body).await,
                     Err(refusal) => refusal,
                 }
             }

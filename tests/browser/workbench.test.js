@@ -155,9 +155,10 @@ test("edits outlast a reload, a look at another game, and a stopped server", asy
   await page.click("#save");
   await page.locator("#offline").waitFor();
   await shows(page, "#kept", "Not saved");
-  await serve(t, file, "--port", server.port);
+  const restarted = await serve(t, file, "--port", server.port);
   await page.locator("#offline").waitFor({ state: "hidden" });
-  await page.goto(server.url);
+  await shows(page, "#unread-file", "open the whole address");
+  await page.goto(restarted.url);
   await page.click("#save");
   await shows(page, "#kept", /^Saved/);
   assert.equal(read(file), `${RULES}# two\n`);

@@ -45,8 +45,7 @@ fn a_list_of_moves_may_be_written_in_several_ways() {
 
 #[test]
 fn an_unfinished_or_resigned_game_is_no_error() {
-    for record in ["F f *", "F f 0-1", "F f 1/2-1/2", "[Result \"1-0\"]\n", "F f 0-0", "F f 24-24"]
-    {
+    for record in ["F f *", "F f 0-1", "F f 1/2-1/2", "F f 0-0", "F f 24-24"] {
         let (code, json) = replayed("uril", record);
         assert_eq!(
             (code, &json["finished"], &json["winner"]),

@@ -247,3 +247,25 @@ fn the_relay_blocks_lift_no_claimed_pit_and_none_that_was_empty() {
     assert_eq!(after("", "relay", "1-1n-0-1-0-0-0-0-S"), "0-2n-0-1-0-0-0-0-N");
     assert_eq!(after("", "relay_from_next", "1-0-1n-1-0-0-0-0-S"), "0-1-1n-1-0-0-0-0-N");
 }
+
+#[test]
+fn a_game_that_ends_for_want_of_seeds_to_refill_has_the_score_of_its_last_round() {
+    for (name, position, expected) in [
+        ("congkak", "1-0-0-0-0-0-0-0-0-2-0-0-0-0-92-3-S", [93, 5]),
+        ("sungka", "1-0-0-0-0-0-0-0-0-0-0-0-0-0-91-6-S", [92, 6]),
+    ] {
+        let game = played(&Ruleset::load(name).unwrap(), position, "A");
+        let scores = [Player::South, Player::North].map(|it| game.score(it));
+        assert_eq!((game.outcome().is_some(), scores), (true, expected), "{name}");
+    }
+}
+
+#[test]
+fn a_rule_between_moves_acts_once_on_a_position_that_is_read_back() {
+    let levy = "game \"Levy\"\nextends \"kalah\"\n\
+                rule levy: between moves if own row is not empty\n  capture 1 from pit 1 of own row";
+    let (rules, after) = (rules(levy), "3-4-4-4-4-4-4-4-4-4-4-4-1-0-S between.moves=done");
+    for position in ["", "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S", after] {
+        assert_eq!(played(&rules, position, "").position(), after, "{position}");
+    }
+}

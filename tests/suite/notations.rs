@@ -94,7 +94,16 @@ fn kalah() {
     all_read_as(
         "kalah",
         "C F a",
-        &["3-6 8", "3, 6, 8", "3 6 1", "4 1 6\u{305}", "C-F a", "3-6\twin by 2\t8 ..."],
+        &[
+            "3-6 8",
+            "3, 6, 8",
+            "[3, 6, 8]",
+            "['C', 'F', 'a']",
+            "3 6 1",
+            "4 1 6\u{305}",
+            "C-F a",
+            "3-6\twin by 2\t8 ...",
+        ],
     );
     caught("kalah", "2-6 8", 2, "moving again");
     caught("kalah", "3 6 7", 3, "no pit or move 7");
@@ -103,6 +112,7 @@ fn kalah() {
 #[test]
 fn bao() {
     all_read_as("bao", "A7:ccw a5:ccw", &["1. 7L* 5R", "A7L a5R", "7l 5r"]);
+    all_read_as("bao", "A6:ccw a6:ccw", &["1: A6L* a6R;", "1: A6<* a6>;"]);
     caught("bao", "7L* 5R*", 2, "no capture");
     caught("bao", "7", 1, "needs an L or an R");
     caught("bao", "7L>", 1, "no such choice");

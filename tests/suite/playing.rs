@@ -131,8 +131,33 @@ fn a_resumed_record_is_left_alone_until_a_move_is_made() {
     let other = folder.path().join("other.ogn");
     let output = play(&arguments, &format!("save {}\nB\nsave {file}\n", other.display()));
     assert!(
-        read(&path).contains("1. A a { resigns } 2. B") && read(&path) == read(other),
+        read(&path).contains("1. A a { (b) resigns } 2. B") && read(&path) == read(other),
         "{}",
         output.all()
     );
+}
+
+#[test]
+fn the_command_line_overrules_a_resumed_records_options_as_in_replay() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.ogn");
+    std::fs::write(&path, "[Options \"seeds=3 pits=5\"]\nA a").unwrap();
+    let path = path.to_str().unwrap();
+    let resumed = play(&["kalah", "--set", "seeds=2", "--resume", path], "").json();
+    let replayed = sow(&["replay", "--json", "--rules", "kalah", "--set", "seeds=2", path]).json();
+    assert_eq!([&resumed["position"], &replayed["position"]], ["0-3-3-2-2-0-3-3-2-2-0-0-S"; 2]);
+}
+
+#[test]
+fn a_resumed_record_loses_none_of_its_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.ogn");
+    let record =
+        "Club evening\n[Time-Control \"5+3\"]\n# slow start\n1. F f (1... e 2. A) {fine}\n";
+    std::fs::write(&path, record).unwrap();
+    let name = path.to_str().unwrap();
+    play(&["oware", "--north", "person", "--resume", name, "--save", name], "B\n");
+    for words in ["Club evening", "5+3", "slow start", "(1... e 2. A)", "fine } 2. B"] {
+        assert!(read(&path).contains(words), "{words}: {}", read(&path));
+    }
 }

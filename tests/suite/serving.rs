@@ -11,6 +11,7 @@ use crate::support::{files, read, sow};
 struct Workbench {
     process: Child,
     host: String,
+    query: String,
 }
 
 impl Drop for Workbench {
@@ -27,7 +28,8 @@ impl Workbench {
         let (mut process, mut line) = (command.spawn().unwrap(), String::new());
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].clone();
-        Workbench { process, host: url.as_str().unwrap().split('/').nth(2).unwrap().into() }
+        let parts: Vec<_> = url.as_str().unwrap().split('/').collect();
+        Workbench { process, host: parts[2].into(), query: parts[3].into() }
     }
 
     /// `head` has the first line and the headers, with HOST for the server's own.
@@ -42,13 +44,14 @@ impl Workbench {
     }
 
     fn get(&self, path: &str) -> (u16, String) {
-        self.raw(&format!("GET {path} HTTP/1.1\nHost: HOST"), "")
+        self.raw(&format!("GET {path}{} HTTP/1.1\nHost: HOST", self.query), "")
     }
 
     fn post(&self, name: &str, request: Value) -> (u16, Value) {
         let body = request.to_string();
         let head = format!(
-            "POST /api/{name} HTTP/1.1\nHost: HOST\nOrigin: http://HOST\nContent-Type: application/json\nContent-Length: {}",
+            "POST /api/{name}{} HTTP/1.1\nHost: HOST\nOrigin: http://HOST\nContent-Type: application/json\nContent-Length: {}",
+            self.query,
             body.len()
         );
         let (status, answer) = self.raw(&head, &body);
@@ -114,6 +117,22 @@ fn other_hosts_and_origins_are_refused() {
         assert_eq!(status(headers), 403, "{headers}");
     }
     assert_eq!(bench.raw("GET / HTTP/1.1\nHost: example.invalid", "").0, 403);
+}
+
+#[test]
+fn the_file_is_reached_only_with_the_token_that_was_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.sow");
+    std::fs::write(&path, "# private\n").unwrap();
+    let [mut bench, other] = [(); 2].map(|()| Workbench::start(&[path.to_str().unwrap()]));
+    let seen = bench.file();
+    assert_eq!(seen["text"], "# private\n");
+    for query in ["", "?token=", &other.query] {
+        bench.query = query.into();
+        assert_eq!((bench.get("/api/file").0, bench.get("/").0), (403, 200));
+        assert_eq!(bench.save(&seen, "# theirs\n")["saved"], Value::Null);
+        assert_eq!(read(&path), "# private\n");
+    }
 }
 
 #[test]

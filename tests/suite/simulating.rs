@@ -162,9 +162,15 @@ fn rules_are_counted_by_the_plies_in_which_they_fire() {
 #[test]
 fn searching_players_who_repeat_themselves_are_owned_up_to() {
     let game = "kalah --set pits=2 --set seeds=1 --south search --north search --games 40";
-    assert_eq!(simulated(game)["different_games"], 1);
+    let json = simulated(game);
+    assert_eq!((&json["different_games"], number(&json["independent_games"])), (&json!(1), 1.0));
+    // One game, however often it is played, leaves an even chance possible.
+    for side in ["south", "north"] {
+        let share = &json["shares"][side];
+        assert!(number(&share["low"]) < 0.5 && number(&share["high"]) > 0.5, "{share}");
+    }
     let words: Vec<_> = ["simulate"].into_iter().chain(game.split(' ')).collect();
-    assert!(sow(&words).out.contains("Only 1 of the 40 games"));
+    assert!(sow(&words).out.contains("Only 1 of 40 games"));
     let varied = simulated("kalah --south search --north search --games 40 --random-plies 8");
     assert_eq!(varied["different_games"], 40);
 }
@@ -185,4 +191,29 @@ fn a_range_is_swept_whole_but_never_both_set_and_swept() {
         .collect();
     assert_eq!(seeds, [1, 2, 3]);
     assert_eq!(sow(&["simulate", "kalah", "--set", "seeds=4", "--sweep", "seeds=2..3"]).code, 2);
+}
+
+#[test]
+fn an_option_does_not_take_the_name_of_a_column() {
+    let text = "game \"x\"\noption games = 1 or 2\nboard 2 x 2\nstart games per pit\nsow clockwise\nuse stuck_loses";
+    let csv =
+        sow_reading(&["simulate", "-", "--sweep", "games", "--games", "5", "--csv"], text).out;
+    let starts: Vec<Vec<_>> = csv.lines().map(|line| line.split(',').take(2).collect()).collect();
+    assert_eq!(starts, [["option.games", "games"], ["1", "5"], ["2", "5"]]);
+}
+
+#[test]
+fn rounds_are_reported_also_of_games_that_are_cut_off() {
+    // Each round is one move, which leaves the mover ahead.
+    let text = "game \"x\"\nboard 2 x 1\nstart 3 per pit\nsow anticlockwise\n\
+                rule gather: after moving\n  capture board\n  end round\n\
+                rule again: between rounds\n  move south's store and north's store to A\n  move 3 from A to a\n\
+                use take_turns_starting";
+    let json =
+        sow_reading(&["simulate", "-", "--games", "4", "--max-plies", "5", "--json"], text).json();
+    let rounds = &json["rounds"];
+    assert_eq!((&json["cut_off"], &rounds["played"]), (&json!(4), &json!(20)), "{json}");
+    assert_eq!((&rounds["first"]["wins"], &rounds["wins"]), (&json!([4, 0]), &json!([12, 8])));
+    let told = sow(&["simulate", "sungka", "--games", "20", "--max-plies", "300"]).out;
+    assert!(told.contains("After the first round, in 20 games"), "{told}");
 }

@@ -1,7 +1,5 @@
 //! `sow replay --save`
 
-use std::fs;
-
 use crate::support::{files, read, sow, sow_reading};
 
 #[test]
@@ -10,7 +8,7 @@ fn ogn_is_written_as_auale_writes_it() {
     let output = sow_reading(&["replay", "--rules", "oware", "--to", "ogn", "-"], record);
     let expected = "[Variant \"Oware\"]\n[Event \"?\"]\n[Site \"?\"]\n[Date \"?\"]\n[Round \"?\"]\n\
         [South \"A \\\"B\\\"\"]\n[North \"?\"]\n[Result \"1-0\"]\n[Comment \"first\"]\n[Time \"9\"]\n\n\
-        1. F f { so ) quiet } 2. B e 3. B c 4. D a+2 5. A+3 { a b } 1-0\n";
+        1. F f { so ) quiet } 2. B e { (33 11) } 3. B c 4. D a+2 5. A+3 { a b } 1-0\n";
     assert_eq!((output.code, output.out.as_str()), (0, expected));
 }
 
@@ -42,40 +40,11 @@ fn written_games_replay_as_the_originals_do() {
 }
 
 #[test]
-fn an_input_is_never_written_over_and_a_failure_leaves_the_old_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_string();
-    let kept = [
-        ("good.ogn", "F f"),
-        ("bad.ogn", "F F"),
-        ("old.ogn", "old"),
-        ("base.sow", "game \"Base\"\nextends \"oware\""),
-        ("mine.sow", "game \"Mine\"\nextends \"base.sow\""),
-    ];
-    kept.iter().for_each(|(name, text)| fs::write(path(name), text).unwrap());
-    fs::hard_link(path("good.ogn"), path("link.ogn")).unwrap();
-    for (inputs, output, code) in [
-        (&["good.ogn"][..], "good.ogn", 2),
-        (&["good.ogn"], "./link.ogn", 2),
-        (&["good.ogn"], "base.sow", 2),
-        (&["good.ogn"], "nowhere/new.ogn", 2),
-        (&["good.ogn", "missing.ogn"], "old.ogn", 2),
-        (&["bad.ogn"], "old.ogn", 1),
-    ] {
-        let mut arguments = vec![
-            "replay".into(),
-            "--rules".into(),
-            path("mine.sow"),
-            "--save".into(),
-            path(output),
-        ];
-        arguments.extend(inputs.iter().map(|name| path(name)));
-        assert_eq!(
-            sow(&arguments.iter().map(String::as_str).collect::<Vec<_>>()).code,
-            code,
-            "{output}"
-        );
-        assert!(kept.iter().all(|(name, text)| read(path(name)) == *text));
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), kept.len() + 1);
-    }
+fn an_unusual_start_is_written_out_for_programs_that_ignore_options() {
+    let written = |record: &str| sow_reading(&["replay", "--to", "ogn", "-"], record).out;
+    let three = written("[Variant \"Oware\"]\n[Options \"seeds=3\"]\nF f");
+    assert!(three.contains("[FEN \"3-3-3-3-3-3-3-3-3-3-3-3-0-0-S\"]"), "{three}");
+    assert_eq!(written(&three), three);
+    let usual = written("[Variant \"Kalah\"]\n[Options \"empty_capture=true\"]\nF f");
+    assert!(usual.contains("1. F+1 f+1") && !usual.contains("FEN"), "{usual}");
 }

@@ -74,6 +74,15 @@ struct Frame {
     kept: Kept,
     playable: [Mask; 2],
     memory_print: u128,
+    rounds: Rounds,
+}
+
+/// The rounds that have been scored since a runner's root.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rounds {
+    pub(crate) first_scores: Option<[i32; 2]>,
+    /// Those that left South ahead, North ahead, and the two level.
+    pub(crate) by_leader: [u32; 3],
 }
 
 /// Told which rules fired in each ply. Rules past the 64th are reported apart.
@@ -117,6 +126,7 @@ impl<const V: usize> Runner<V> {
             kept: Kept::default(),
             playable: [0; 2],
             memory_print: 0,
+            rounds: Rounds::default(),
         };
         let mut runner = Runner {
             plan: Plan::new(&program, game.now.total()).map(Arc::new),
@@ -242,6 +252,10 @@ impl<const V: usize> Runner<V> {
     fn general_scores(&self, node: &Node<V>) -> [i32; 2] {
         let (position, meter) = (self.position(node), Meter::new(limits::PLY_STEPS));
         Player::BOTH.map(|player| View::of(&self.program, &position, &meter).score(player))
+    }
+
+    pub(crate) fn rounds(&self, node: &Node<V>) -> Rounds {
+        self.frame(node).rounds
     }
 
     /// The seeds on each player's side.

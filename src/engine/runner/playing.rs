@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Choice, Frame, Node, Runner, Standing, Tally};
+use super::{Choice, Frame, Node, Rounds, Runner, Standing, Tally};
 use crate::board::Player;
 use crate::engine::Outcome;
 use crate::engine::evaluate::Meter;
@@ -176,14 +176,15 @@ impl<const V: usize> Runner<V> {
         tally: &mut impl Tally,
     ) -> Node<V> {
         let (before, ply) = (self.position(&node), self.to_move(&node, choice));
-        let index = self.frames_in_use;
+        let (index, rounds) = (self.frames_in_use, self.rounds(&node));
         self.frames_in_use += 1;
         if index == self.frames.len() {
             self.frames.push(Frame { moves: Vec::new(), ..self.frames[0].clone() });
         }
         let frame = &mut self.frames[index];
         let meter = Meter::new(limits::PLY_STEPS).with_most_laps(self.most_laps);
-        let mut watch = Watch { fired: 0, late: Vec::new(), ended_by: None, swapped: node.swapped };
+        let mut watch =
+            Watch { fired: 0, late: Vec::new(), ended_by: None, swapped: node.swapped, rounds };
         let mut turn = Turn::new(&self.program, &before, &meter, &mut watch);
         turn.answers = &ply.answers;
         frame.outcome = match turn.play(ply.opening, &mut self.history, &mut frame.moves) {
@@ -192,6 +193,7 @@ impl<const V: usize> Runner<V> {
             outcome => outcome,
         };
         frame.position = turn.position;
+        frame.rounds = watch.rounds;
         tally.fired(watch.fired);
         watch.late.iter().for_each(|&rule| tally.fired_late(rule));
         watch.ended_by.inspect(|&rule| tally.ended_by(rule));
@@ -205,6 +207,7 @@ struct Watch {
     late: Vec<RuleId>,
     ended_by: Option<RuleId>,
     swapped: bool,
+    rounds: Rounds,
 }
 
 impl Observer for Watch {
@@ -218,6 +221,10 @@ impl Observer for Watch {
         match event {
             Event::CalledEnd => self.ended_by = self.ended_by.or(rule),
             Event::SwappedSeats => self.swapped ^= true,
+            Event::RoundScored(scores) => {
+                self.rounds.first_scores.get_or_insert(scores);
+                self.rounds.by_leader[leader_of(scores).map_or(2, Player::index)] += 1;
+            }
             _ => {}
         }
     }

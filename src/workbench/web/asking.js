@@ -53,7 +53,7 @@ export async function ask(name, request) {
   const offline = find(document, "#offline");
   let response, answer;
   try {
-    response = await fetch(`/api/${name}`, { ...post, signal: control.signal });
+    response = await fetch(`/api/${name}${location.search}`, { ...post, signal: control.signal });
     answer = await response.json();
   } catch {
     if (!control.signal.aborted) offline.hidden = false;

@@ -4,11 +4,13 @@ import random
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import pyspiel
 from formats import save
 from model import Game, Kalah, Options, Position, Uril
+from open_spiel.python.algorithms.generate_playthrough import playthrough
 
 RANDOM_GAMES = 3000
 MCTS_SIMULATIONS = 1000
@@ -130,7 +132,15 @@ def drawn(game: Game) -> bool:
     return game.winner() is None
 
 
+def save_playthrough(game: str, seed: int) -> None:
+    file = Path(__file__).parents[1] / "playthroughs" / f"{game.split('(')[0]}.txt"
+    file.write_text(playthrough(game, None, seed=seed), encoding="utf-8")
+
+
 def main() -> None:
+    save_playthrough("mancala", 2)
+    save_playthrough("oware(num_seeds_per_house=2)", 3)
+
     kalah = list(games(Kalah, {}))
     save_shortest("whole-game-north-wins.jsonl", kalah, lambda g: g.winner() == 1)
     save_shortest("whole-game-drawn.ogn", kalah, drawn)

@@ -1,0 +1,87 @@
+//! Every game that a simulation saves replays. SOW_FUZZ sets the number of generated rulesets.
+
+use super::players::Strategy;
+use super::progress::Unwatched;
+use super::simulate::{Simulation, simulate};
+use crate::engine::generated::generated;
+use crate::records::reader::Transcripts;
+use crate::records::replaying::Manner;
+use crate::records::writing::{Form, Remarks};
+use crate::{Game, Move, Ruleset, catalogue};
+
+const GAMES: u64 = 3;
+
+/// Saves games from `start` in one file of each form, and replays them under `base`, the ruleset
+/// with its usual options. Gives the first game's moves.
+fn save_and_replay(name: &str, base: &Ruleset, start: &Game, seed: u64) -> Vec<Move> {
+    let players = [Strategy::Random; 2];
+    let simulation = Simulation {
+        games: GAMES,
+        seed,
+        players,
+        random_plies: 0,
+        most_plies: 120,
+        most_laps: [200, 3, 200, 1][seed as usize / 2 % 4],
+    };
+    let mut games = Vec::new();
+    let mut keep = |moves| {
+        games.push(moves);
+        Ok(())
+    };
+    let totals = simulate(start, &simulation, Some(&mut keep), &Unwatched).unwrap();
+    for form in [Form::Ogn, Form::Trace] {
+        let written = games.iter().map(|it| form.write(start, it, &Remarks::default()).unwrap());
+        let file = written.collect::<Vec<_>>().join("\n");
+        let read: Vec<_> = Transcripts::new("saved", file.as_bytes()).unwrap().collect();
+        assert_eq!(read.len() as u64, GAMES, "{name}\n{file}");
+        let (mut wins, mut manner) = ([0; 2], Manner::default());
+        for (transcript, moves) in read.into_iter().zip(&games) {
+            let replay = transcript
+                .and_then(|it| it.replay(&it.options_applied(base, |_| false)?, &mut manner))
+                .unwrap_or_else(|problem| panic!("{problem}\n{name}\n{file}"));
+            assert!(replay.disagreement().is_none(), "{:?}\n{name}\n{file}", replay.reading.fault);
+            assert!(
+                replay.reading.start().now == start.now && &replay.reading.moves == moves,
+                "{name}\n{file}"
+            );
+            let winner = replay.game().outcome().and_then(|it| it.winner());
+            winner.into_iter().for_each(|it| wins[it.index()] += 1);
+        }
+        assert_eq!(wins, totals.wins, "{name}\n{file}");
+    }
+    games.swap_remove(0)
+}
+
+/// From the start, and from a position in play, as `--moves` gives one.
+fn saved_games_replay(name: &str, base: &Ruleset, rules: &Ruleset, seed: u64) {
+    let mut game = Game::new(rules);
+    if Form::Ogn.write(&game, &[], &Remarks::default()).is_err() {
+        return assert!(game.outcome().is_some(), "{name}");
+    }
+    let moves = save_and_replay(name, base, &game, seed);
+    moves[..moves.len() / 2].iter().for_each(|ply| game.play(ply).unwrap());
+    if game.outcome().is_none() {
+        let midway = Game::from_position(rules, &game.position()).unwrap();
+        assert_eq!(midway.position(), game.position(), "{name}");
+        save_and_replay(name, base, &midway, seed);
+    }
+}
+
+#[test]
+fn of_the_catalogue() {
+    for (name, seed) in catalogue().zip(0..) {
+        let rules = Ruleset::built_in(name).unwrap();
+        saved_games_replay(name, &rules, &rules, seed);
+    }
+}
+
+#[test]
+fn of_generated_rulesets() {
+    let tries: u64 = std::env::var("SOW_FUZZ").map_or(400, |tries| tries.parse().unwrap());
+    for seed in 0..tries {
+        let text = generated(seed);
+        let base = Ruleset::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let seeds = (seed % 2 == 0).then_some(("seeds", "3"));
+        saved_games_replay(&text, &base, &base.with_options(seeds).unwrap(), seed);
+    }
+}

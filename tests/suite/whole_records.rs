@@ -1,0 +1,176 @@
+//! A record agrees only if all of it was read, and disagrees only if it could be followed.
+
+use serde_json::{Value, json};
+
+use crate::support::{replaying, sow, sow_reading};
+
+/// For each game, the plies that agree and the ply that does not.
+fn heard(rules: &str, record: &str) -> Value {
+    let games = replaying(rules, &[], record).json_lines();
+    games.iter().map(|game| json!([game["plies"], game["error"]["ply"]])).collect()
+}
+
+fn as_ogn(record: impl AsRef<[u8]>) -> String {
+    sow_reading(&["replay", "--rules", "oware", "--to", "ogn", "-"], record).out
+}
+
+#[test]
+fn a_quote_in_a_cell_swallows_no_row() {
+    for (open, close) in
+        [("“a quiet start", "the end”"), ("a 6\" board", "a 7\" one"), ("„so", "so“")]
+    {
+        let record = format!("move,comment\nF,{open}\nf,\nA,\nA,\nA,{close}");
+        assert_eq!(heard("oware", &record), json!([[3, 4]]), "{record}");
+    }
+    for record in ["move,comment\nF,\"never closed\nf,\nA,", "move,comment\nF,\"a\nf,\nA,\"b\" c"] {
+        assert_eq!(replaying("oware", &[], record).code, 2, "{record}");
+    }
+    assert!(
+        as_ogn("move,comment\nF,\"the \"\"long\"\" pit\"\nf,").contains("{ the \"long\" pit }")
+    );
+    assert!(as_ogn("move,comment\nF,“slow, then fast”\nf,").contains("{ slow, then fast }"));
+}
+
+#[test]
+fn moves_after_a_semicolon_are_played_and_a_comment_is_not() {
+    assert_eq!(heard("bao", "1: A6L* a6R; 2: B1R b1R; 3: B1R b1R;"), json!([[2, 3]]));
+    for (record, plies) in [
+        ("1. F f; 2. B e; 3. B c", 6),
+        ("F f; B e; B c;", 6),
+        ("1. F f; a quiet start; 2. B e", 4),
+        ("1. F f ; A bad idea\n2. B e", 4),
+        ("1. F f ; 2. A a was better\n2. B e", 4),
+        ("; 1. A a\n1. F f", 2),
+    ] {
+        assert_eq!(heard("oware", record), json!([[plies, null]]), "{record}");
+    }
+    let doubtful = replaying("oware", &[], "F f ; B e and so on");
+    assert!(doubtful.json()["plies"] == 2 && doubtful.err.contains("comment"), "{}", doubtful.err);
+}
+
+#[test]
+fn a_decoration_is_no_game() {
+    let table = "game,move,player,pit\n-,-,,\n1,1,South,F\n1,2,North,f\n2,1,South,A";
+    assert_eq!(heard("oware", table), json!([[2, null], [1, null]]));
+    for record in [
+        "```pgn\n[Event \"a\"]\n1. F f 1-0\n```",
+        "1. F f 1-0\n--------\n",
+        "| south | north |\n|---|:-:|\n| F | f |",
+        "[Event \"a\"]\n1. F f 1-0\n[Annotator \"b\"]",
+    ] {
+        assert_eq!(heard("oware", record), json!([[2, null]]), "{record}");
+    }
+}
+
+#[test]
+fn a_game_with_nothing_in_it_is_no_evidence() {
+    for record in
+        ["[Result \"1-0\"]\n", "```\n```", "{\"plies\":[]}", "[Event \"a\"]\n\n[Event \"b\"]"]
+    {
+        assert_eq!(replaying("oware", &[], record).code, 2, "{record}");
+        assert_eq!(sow_reading(&["identify", "-"], record).code, 2, "{record}");
+    }
+    let told =
+        sow_reading(&["replay", "--rules", "oware", "-"], "[Event \"a\"]\n\n[Event \"b\"]\nF");
+    assert!(
+        told.out.contains("game 1: has no moves") && told.out.contains("1 agree,"),
+        "{}",
+        told.out
+    );
+}
+
+#[test]
+fn a_game_that_is_cut_off_does_not_disagree() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("wide.sow");
+    let choices: String = (0..5).map(|it| format!("  choose pick_{it} from 1 to 9\n")).collect();
+    let text = format!(
+        "game \"Wide\"\nextends \"oware\"\nrule wide: on landing if mover is north\n{choices}"
+    );
+    std::fs::write(&rules, text).unwrap();
+    let output =
+        sow_reading(&["replay", "--summary", "--rules", rules.to_str().unwrap(), "-"], "F f B");
+    assert!(output.code == 2 && output.out.contains("could not be checked"), "{}", output.all());
+    assert!(!output.all().contains("disagrees"));
+}
+
+#[test]
+fn every_tag_is_kept_whatever_its_name() {
+    let written = as_ogn("[South \"One\"]\n[South Elo \"1500\"]\n[Time-Control \"5+3\"]\n\n1. F f");
+    for tag in ["[South \"One\"]", "[South_Elo \"1500\"]", "[Time_Control \"5+3\"]"] {
+        assert_eq!(written.matches(tag).count(), 1, "{written}");
+    }
+    assert!(as_ogn("[South Elo \"1500\"]\nF").contains("[South \"?\"]"));
+}
+
+#[test]
+fn a_result_in_words_is_kept_and_checked_where_it_names_a_side() {
+    assert!(as_ogn("[Result \"South resigned\"]\n1. F f").contains("[Outcome \"South resigned\"]"));
+    let won = |result: &str| {
+        let record = format!("[FEN \"1-0-0-0-0-3-1-2-1-4-0-0-18-18-S\"]\n[Result \"{result}\"]\nF");
+        let output = replaying("oware", &[], record);
+        (output.code, output.err.contains("not checked"))
+    };
+    for (result, expected) in [
+        ("South wins", (0, false)),
+        ("White won 25-18", (0, false)),
+        ("North wins", (1, false)),
+        ("Draw", (1, false)),
+        ("South wins 26-18", (1, false)),
+        ("Ama won", (0, true)),
+        ("North almost won", (0, true)),
+    ] {
+        assert_eq!(won(result), expected, "{result}");
+    }
+}
+
+#[test]
+fn a_direction_may_be_stated_where_there_was_no_choice() {
+    let start = "[FEN \"0-0-0-0-0-0-0-0/4-4-4-4-4-4-4-4/0-0-0-0-0-0-0-0/4-4-4-4-4-4-4-4/0-0-S\"]";
+    assert_eq!(heard("omweso", &format!("{start}\nB4:ccw")), json!([[1, null]]));
+    assert_eq!(heard("omweso", &format!("{start}\nB4:cw")), json!([[0, 1]]));
+    assert_eq!(heard("oware", "F:ccw f:cw"), json!([[1, 2]]));
+}
+
+#[test]
+fn text_in_a_windows_code_page_is_read() {
+    use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254};
+    for (encoding, event) in [
+        (WINDOWS_1251, "Чемпионат области по тогызкумалаку"),
+        (WINDOWS_1251, "Алматы"),
+        (WINDOWS_1254, "İstanbul Şampiyonası, yarı final"),
+        (WINDOWS_1254, "Ayşe Yılmaz"),
+        (WINDOWS_1250, "Mistrzostwa Polski, Kraków, półfinał"),
+        (WINDOWS_1252, "Championnat d’awalé, Côte d’Ivoire"),
+        (WINDOWS_1252, "São Vicente"),
+    ] {
+        let tag = format!("[Event \"{event}\"]");
+        let written = as_ogn(encoding.encode(&format!("{tag}\n1. F f")).0);
+        assert!(written.contains(&tag), "{written}");
+    }
+}
+
+#[test]
+fn a_folder_or_a_wildcard_stands_for_its_records() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("more")).unwrap();
+    for (name, text) in
+        [("a.ogn", "F"), ("b.OGN", "F f"), ("more/c.csv", "move\nF\nf\nB"), ("d.jpg", "?")]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let run = |name: &str| {
+        let output = sow(&[
+            "replay",
+            "--json",
+            "--rules",
+            "oware",
+            folder.path().join(name).to_str().unwrap(),
+        ]);
+        let plies: Value = output.json_lines().iter().map(|game| game["plies"].clone()).collect();
+        (output.code, plies, output.err.contains("d.jpg"))
+    };
+    assert_eq!(run(""), (0, json!([1, 2, 3]), true));
+    assert_eq!(run("*/?.csv"), (0, json!([3]), false));
+    assert_eq!(run("*.pgn").0, 2);
+}
