@@ -50,7 +50,7 @@ pub(super) fn sequel(text: &str, at: usize) -> Sequel {
     let (before, after) =
         (text[from..at].rsplit('\n').next().unwrap_or_default(), &text[at + 1..until]);
     let part = after.split([';', '\n', '{']).next().unwrap_or_default();
-    let Some(latest) = words(before).filter(|it| !it.starts_with(['(', '+'])).last() else {
+    let Some(latest) = words(before).rfind(|it| !it.starts_with(['(', '+'])) else {
         return Sequel::Comment;
     };
     if result(after).is_some() && until == text.len() {
@@ -84,7 +84,7 @@ pub(super) fn sequel(text: &str, at: usize) -> Sequel {
     let is_reply = moves.starts_with(['.', '…']) || part.contains('…');
     let is_past = words(before)
         .filter_map(number_of)
-        .last()
+        .next_back()
         .is_some_and(|it| it >= number.saturating_add(is_reply.into()));
     let is_to_come =
         next.is_some_and(|(next, rest)| next <= number && (is_reply || !rest.starts_with('.')));
