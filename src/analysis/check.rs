@@ -2,13 +2,13 @@
 
 use super::examples::{self, Flaw};
 use super::gaps::{Gap, LONGEST_ROUND, Witness, survey};
+use crate::diagnostic::{Error, Problem};
 use crate::engine::event::{Event, Observer};
 use crate::engine::{Game, Outcome};
-use crate::rules::Ruleset;
-use crate::rules::options::Allowed;
-use crate::rules::program::{Rule, RuleId};
+use crate::model::options::Allowed;
+use crate::program::Ruleset;
+use crate::program::{Rule, RuleId};
 use crate::syntax::moment::Moment;
-use crate::text::problem::{Error, Problem};
 use crate::text::words::count;
 
 /// Without `--games`: this many games, or about a tenth of a second of work.
@@ -75,9 +75,9 @@ impl Observer for Fired {
 }
 
 pub(crate) fn check(rules: &Ruleset, games: Option<u64>, seed: u64) -> Checkup {
-    let mut checkup = Checkup { examples: rules.draft.examples.len(), ..Checkup::default() };
+    let mut checkup = Checkup { examples: rules.document.examples.len(), ..Checkup::default() };
     let mut fired = Fired(vec![false; rules.program.rules.len()]);
-    for example in &rules.draft.examples {
+    for example in &rules.document.examples {
         match examples::run(rules, example, &mut fired) {
             Ok(()) => {}
             Err(Flaw::Unreadable(error)) => {

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::engine::{Game, Move};
-use crate::rules::program::Kind;
+use crate::program::Kind;
 
 pub(crate) enum Choosing {
     /// The number of the legal move.

@@ -7,7 +7,7 @@ use crate::board::{Cell, Player};
 use crate::engine::event::Unobserved;
 use crate::engine::{Game, Move, Outcome};
 use crate::limits;
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 
 /// Steps of work for trying every game, and as many again for random ones.
 const WORK: u64 = 60_000_000;
@@ -124,7 +124,7 @@ impl Pair {
 
 /// A line of play at whose end two rulesets differ.
 #[derive(Clone, Debug)]
-pub(crate) struct Parting {
+pub(crate) struct Divergence {
     pub(crate) aspect: Aspect,
     pub(crate) moves: Vec<String>,
     /// The games before the last move, with its number; `None` if they differ from the first.
@@ -132,21 +132,21 @@ pub(crate) struct Parting {
     pub(crate) after: Pair,
 }
 
-impl Parting {
-    pub(crate) fn along(mut pair: Pair, picks: &[usize]) -> Option<Parting> {
+impl Divergence {
+    pub(crate) fn along(mut pair: Pair, picks: &[usize]) -> Option<Divergence> {
         let (mut moves, mut before) = (Vec::new(), None);
         for &pick in picks {
             moves.push(pair.0[0].notation(&pair.0[0].legal_moves()[pick]));
             before = Some((pair.clone(), pick));
             pair.play(pick);
         }
-        Some(Parting { aspect: pair.difference()?, moves, before, after: pair })
+        Some(Divergence { aspect: pair.difference()?, moves, before, after: pair })
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Comparison {
-    pub(crate) parting: Option<Parting>,
+    pub(crate) divergence: Option<Divergence>,
     /// No game of up to this many plies tells them apart.
     pub(crate) depth: usize,
     /// Every game was followed to its end.
@@ -158,8 +158,8 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     pub(crate) fn is_proved_shortest(&self) -> bool {
-        let is_short = |it: &Parting| it.moves.len() <= self.depth + 1;
-        !self.was_cut_off && self.parting.as_ref().is_some_and(is_short)
+        let is_short = |it: &Divergence| it.moves.len() <= self.depth + 1;
+        !self.was_cut_off && self.divergence.as_ref().is_some_and(is_short)
     }
 }
 
@@ -201,7 +201,7 @@ pub(crate) fn compare(rules: [&Ruleset; 2], seed: u64, effort: u64) -> Compariso
         let Some(parts) = search.finds(&start, depth) else { break };
         found.was_cut_off = search.was_cut_off;
         if parts {
-            return Comparison { parting: Parting::along(start, &search.picks), ..found };
+            return Comparison { divergence: Divergence::along(start, &search.picks), ..found };
         }
         found.depth = depth;
         if !search.goes_deeper {
@@ -224,5 +224,5 @@ pub(crate) fn compare(rules: [&Ruleset; 2], seed: u64, effort: u64) -> Compariso
             best = Some(picks);
         }
     }
-    Comparison { parting: best.and_then(|picks| Parting::along(start, &picks)), ..found }
+    Comparison { divergence: best.and_then(|picks| Divergence::along(start, &picks)), ..found }
 }

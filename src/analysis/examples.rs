@@ -1,15 +1,15 @@
 //! Runs the worked examples of a ruleset.
 
+use crate::diagnostic::Span;
+use crate::diagnostic::{Error, Mistake, Problem};
 use crate::engine::event::Observer;
 use crate::engine::{Game, Outcome, notation};
 use crate::limits;
+use crate::program::Program;
+use crate::program::Ruleset;
 use crate::records::movetext;
 use crate::records::record::Ply;
-use crate::rules::Ruleset;
-use crate::rules::program::Program;
 use crate::syntax::ast::{Diagram, Example, Expectation, Step, Word};
-use crate::text::problem::{Error, Mistake, Problem};
-use crate::text::source::Span;
 use crate::text::words::count;
 
 pub(crate) enum Flaw {
@@ -26,7 +26,7 @@ pub(crate) fn run(
     observer: &mut impl Observer,
 ) -> Result<(), Flaw> {
     let defaults =
-        rules.draft.options.iter().map(|it| (it.name.text.clone(), it.value.to_string()));
+        rules.document.options.iter().map(|it| (it.name.text.clone(), it.value.to_string()));
     let own = example.options.iter().map(|(name, value)| (name.text.clone(), value.text.clone()));
     let rules = rules.with_options(defaults.chain(own)).map_err(|error| {
         let span = example.options.first().map_or(example.title.span, |(name, _)| name.span);
@@ -66,7 +66,7 @@ pub(crate) fn run(
 }
 
 fn unreadable(rules: &Ruleset, mistake: Mistake) -> Flaw {
-    Flaw::Unreadable(rules.draft.locate(mistake).into())
+    Flaw::Unreadable(rules.document.locate(mistake).into())
 }
 
 fn plies(rules: &Ruleset, moves: &Word) -> Result<Vec<Ply>, Flaw> {

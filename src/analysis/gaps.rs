@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::engine::event::{Observer, Unobserved};
 use crate::engine::{Game, Outcome};
 use crate::limits;
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 
 /// Plies after which a round is taken to be going nowhere, and a match is left.
 pub(super) const LONGEST_ROUND: usize = 2000;

@@ -9,10 +9,10 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use crate::engine::Game;
-use crate::records::replaying::Manner;
+use crate::model::options::{Allowed, GameOption, Setting, option_name};
+use crate::program::Ruleset;
+use crate::records::replaying::ReplayOptions;
 use crate::records::transcript::Transcript;
-use crate::rules::Ruleset;
-use crate::rules::options::{Allowed, GameOption, Setting, option_name};
 
 /// A range with more values than this is tried only at its low end, and where the records point.
 const NARROW_RANGE: i32 = 25;
@@ -26,10 +26,10 @@ const PROVING_PLIES: usize = 10;
 const MOST_SHAPES: usize = 600;
 
 /// A record and how to read it.
-pub(crate) struct Exhibit {
+pub(crate) struct NamedRecord {
     pub(crate) title: String,
     pub(crate) transcript: Transcript,
-    pub(crate) manner: Manner,
+    pub(crate) manner: ReplayOptions,
 }
 
 /// The first ply that rules a setting out.
@@ -94,9 +94,9 @@ impl Choices {
 }
 
 impl Trial {
-    fn hear(&mut self, rules: &Ruleset, exhibit: &Exhibit) {
+    fn hear(&mut self, rules: &Ruleset, record: &NamedRecord) {
         self.tried += 1;
-        let (ply, reason) = match exhibit.transcript.readings(rules, exhibit.manner) {
+        let (ply, reason) = match record.transcript.readings(rules, record.manner) {
             Ok(mut readings) => {
                 let reading = readings.swap_remove(0);
                 let Some(fault) = reading.fault.clone() else {
@@ -112,7 +112,7 @@ impl Trial {
             }
             Err(mistake) => (0, mistake.message),
         };
-        self.miss.get_or_insert_with(|| Miss { title: exhibit.title.clone(), ply, reason });
+        self.miss.get_or_insert_with(|| Miss { title: record.title.clone(), ply, reason });
     }
 
     fn misses(&self) -> usize {
@@ -178,18 +178,18 @@ impl Candidate {
         Some((&self.trials[0], self.slip.as_deref()?))
     }
 
-    fn find_slip(&self, exhibits: &[Exhibit]) -> Option<String> {
+    fn find_slip(&self, records: &[NamedRecord]) -> Option<String> {
         let trial =
-            self.trials.first().filter(|it| it.tried == exhibits.len() && it.misses() == 1)?;
+            self.trials.first().filter(|it| it.tried == records.len() && it.misses() == 1)?;
         let miss = trial.miss.as_ref()?;
-        let exhibit = exhibits.iter().find(|it| it.title == miss.title)?;
+        let record = records.iter().find(|it| it.title == miss.title)?;
         let reading =
-            exhibit.transcript.readings(self.given_rules(), exhibit.manner).ok()?.swap_remove(0);
+            record.transcript.readings(self.given_rules(), record.manner).ok()?.swap_remove(0);
         let after = reading.record.plies.len().saturating_sub(miss.ply);
         if trial.plies + after < 2 * PROVING_PLIES && after < PROVING_PLIES {
             return None;
         }
-        let found = exhibit.transcript.corrections(&reading)?.found;
+        let found = record.transcript.corrections(&reading)?.found;
         Some(format!("{}: {}", miss.title, found.first()?))
     }
 
@@ -239,9 +239,9 @@ struct Hints {
 }
 
 impl Hints {
-    fn gather(exhibits: &[Exhibit]) -> Hints {
+    fn gather(records: &[NamedRecord]) -> Hints {
         let mut hints = Hints::default();
-        for Exhibit { transcript, .. } in exhibits.iter().take(3) {
+        for NamedRecord { transcript, .. } in records.iter().take(3) {
             let options = transcript
                 .heading()
                 .iter()
@@ -284,7 +284,7 @@ impl Hints {
 }
 
 struct Search<'a> {
-    exhibits: &'a [Exhibit],
+    records: &'a [NamedRecord],
     candidate: Candidate,
     /// The trial of each setting, unless the rules are not valid under it.
     known: rustc_hash::FxHashMap<Changes, Option<usize>>,
@@ -299,8 +299,8 @@ impl Search<'_> {
         let index = self.candidate.choices.rules(changes).map(|rules| {
             let changed_options = rules.changed_options().len();
             let mut trial = Trial { changes: changes.clone(), changed_options, ..Trial::default() };
-            for exhibit in self.exhibits {
-                trial.hear(&rules, exhibit);
+            for record in self.records {
+                trial.hear(&rules, record);
                 if trial.misses() > allowed
                     || trial.misses() >= PATIENCE && trial.misses() > 3 * trial.agreeing
                 {
@@ -322,7 +322,7 @@ impl Search<'_> {
         while self.candidate.trials[best].miss.is_some() {
             let trial = &self.candidate.trials[best];
             let allowed =
-                if trial.tried == self.exhibits.len() { trial.misses() } else { usize::MAX };
+                if trial.tried == self.records.len() { trial.misses() } else { usize::MAX };
             let (reached, is_promising) =
                 ((trial.agreeing, trial.plies), trial.plies >= PROMISING_PLIES * trial.tried);
             let mut near = self.neighbours(&trial.changes, options);
@@ -370,7 +370,8 @@ impl Search<'_> {
                 .filter_map(|it| choices.rules(&it));
             others.next().is_some_and(|rules| Game::new(&rules).board() != start)
         };
-        let (shaping, ruling): (Vec<usize>, Vec<usize>) = all.iter().partition(|it| is_shaping(it));
+        let (shaping, judgement): (Vec<usize>, Vec<usize>) =
+            all.iter().partition(|it| is_shaping(it));
         let mut shapes = vec![default.clone()];
         for &option in &shaping {
             let more: Vec<_> =
@@ -384,14 +385,14 @@ impl Search<'_> {
             if let Some(trial) =
                 self.trial(&shape, usize::MAX).filter(|&it| is_readable(&self.candidate.trials[it]))
             {
-                self.climb(trial, &ruling);
+                self.climb(trial, &judgement);
             }
         }
         let best = self.candidate.best_of(0..self.candidate.trials.len());
         if self.candidate.trials.get(best).is_some_and(|it| it.miss.is_none()) {
             // A value is ruled out only if no change to the other options saves it.
             for option in all {
-                let others: Vec<_> = ruling.iter().copied().filter(|&it| it != option).collect();
+                let others: Vec<_> = judgement.iter().copied().filter(|&it| it != option).collect();
                 for setting in self.neighbours(&self.candidate.trials[best].changes, &[option]) {
                     if let Some(trial) = self.trial(&setting, 0) {
                         self.climb(trial, &others);
@@ -399,7 +400,7 @@ impl Search<'_> {
                 }
             }
         }
-        self.candidate.slip = self.candidate.find_slip(self.exhibits);
+        self.candidate.slip = self.candidate.find_slip(self.records);
         self.candidate
     }
 }
@@ -408,10 +409,10 @@ impl Search<'_> {
 /// known; a game that lacks one of them is left out.
 pub(crate) fn search(
     games: &[(String, Ruleset)],
-    exhibits: &[Exhibit],
+    records: &[NamedRecord],
     fixed: &[(String, String)],
 ) -> Vec<Candidate> {
-    let hints = Hints::gather(exhibits);
+    let hints = Hints::gather(records);
     let search = |(name, rules): &(String, Ruleset)| {
         let base = rules.with_options(fixed.to_vec()).ok()?;
         let is_fixed =
@@ -422,21 +423,21 @@ pub(crate) fn search(
         let values = base.options.iter().map(values).collect();
         let choices = Choices { base, values };
         let candidate = Candidate { name: name.clone(), choices, trials: Vec::new(), slip: None };
-        Some(Search { exhibits, candidate, known: Default::default() }.run())
+        Some(Search { records, candidate, known: Default::default() }.run())
     };
     games.par_iter().filter_map(search).collect()
 }
 
 /// Holds the settings that still fit against more records, which need not be kept afterwards.
-pub(crate) fn narrow(candidates: &mut [Candidate], exhibits: &[Exhibit]) {
+pub(crate) fn narrow(candidates: &mut [Candidate], records: &[NamedRecord]) {
     // A setting that has missed is tried no further, so it is not known to miss only once.
     candidates.iter_mut().for_each(|it| it.slip = None);
     candidates.par_iter_mut().for_each(|Candidate { choices, trials, .. }| {
         trials.par_iter_mut().filter(|it| it.miss.is_none()).for_each(|trial| {
             let Some(rules) = choices.rules(&trial.changes) else { return };
-            for exhibit in exhibits {
+            for record in records {
                 if trial.miss.is_none() {
-                    trial.hear(&rules, exhibit);
+                    trial.hear(&rules, record);
                 }
             }
         });

@@ -5,7 +5,7 @@ use super::progress::Unwatched;
 use super::simulate::{Simulation, simulate};
 use crate::engine::generated::generated;
 use crate::records::reader::Transcripts;
-use crate::records::replaying::Manner;
+use crate::records::replaying::ReplayOptions;
 use crate::records::writing::{Form, Remarks};
 use crate::{Game, Move, Ruleset, catalogue};
 
@@ -34,7 +34,7 @@ fn save_and_replay(name: &str, base: &Ruleset, start: &Game, seed: u64) -> Vec<M
         let file = written.collect::<Vec<_>>().join("\n");
         let read: Vec<_> = Transcripts::new("saved", file.as_bytes()).unwrap().collect();
         assert_eq!(read.len() as u64, GAMES, "{name}\n{file}");
-        let (mut wins, mut manner) = ([0; 2], Manner::default());
+        let (mut wins, mut manner) = ([0; 2], ReplayOptions::default());
         for (transcript, moves) in read.into_iter().zip(&games) {
             let replay = transcript
                 .and_then(|it| it.replay(&it.options_applied(base, |_| false)?, &mut manner))

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use super::players::{Strategy, random_choice, searched_choice};
 use super::progress::Progress;
 use super::totals::{Line, Totals};
+use crate::diagnostic::Problem;
 use crate::engine::runner::{Begun, Bookmark, Job, Node, Runner, Standing};
 use crate::engine::{Game, Move, Outcome};
-use crate::text::problem::Problem;
 
 /// Where a game is cut off, unless the user says otherwise.
 pub(crate) const USUAL_PLIES: u32 = 10_000;

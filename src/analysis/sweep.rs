@@ -1,9 +1,9 @@
 //! A sweep: every combination of some values of some options.
 
 use super::totals::Totals;
-use crate::rules::Ruleset;
-use crate::rules::options::{Allowed, option_name};
-use crate::text::problem::{Error, Problem};
+use crate::diagnostic::{Error, Problem};
+use crate::model::options::{Allowed, option_name};
+use crate::program::Ruleset;
 use crate::text::words::quoted;
 
 const MOST_COMBINATIONS: usize = 1000;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::statistics::{Share, Spread};
 use crate::engine::Outcome;
 use crate::engine::runner::{Node, Runner, Standing, Tally};
-use crate::rules::program::RuleId;
+use crate::program::RuleId;
 
 /// Why a game has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::diagnostic::Source;
+use crate::diagnostic::{Error, Problem};
 use crate::limits;
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 use crate::syntax::ast::NoteKey;
 use crate::syntax::parse;
 use crate::text::decode::read_text;
-use crate::text::problem::{Error, Problem};
-use crate::text::source::Source;
 use crate::text::words::{did_you_mean, folded, one_of, quoted};
 
 /// The name and text of each file in rulesets/, by name.
@@ -53,7 +53,7 @@ impl Ruleset {
 
     /// The files that it was read from, with those that it extends.
     pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.draft.sources.iter().map(|source| PathBuf::from(&source.name))
+        self.document.sources.iter().map(|source| PathBuf::from(&source.name))
     }
 
     pub(crate) fn built_in(name: &str) -> Result<Ruleset, Error> {

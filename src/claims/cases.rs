@@ -11,7 +11,7 @@ use crate::board::{Cell, PitSet, Player};
 use crate::engine::Game;
 use crate::engine::event::{Observer, Unobserved};
 use crate::engine::position::Position;
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 
 /// Steps allowed in one ply. A ply that needs more is no evidence either way.
 pub(crate) const PLY_STEPS: u64 = 1_000_000;
@@ -128,13 +128,13 @@ pub(crate) struct Cases {
     pub(crate) sparse: Vec<Case>,
     pub(crate) seed: u64,
     playouts: Vec<Vec<usize>>,
-    dealer: Dealer,
+    generator: Generator,
     spares: OnceLock<[Vec<Case>; 2]>,
     grand_slams: OnceLock<Vec<Case>>,
 }
 
 #[derive(Clone)]
-struct Dealer {
+struct Generator {
     /// Reached cases past the opening, whose remembered state constructed ones borrow.
     models: Vec<Case>,
     random: Pcg64Mcg,
@@ -148,24 +148,24 @@ impl Cases {
             sparse: vec![],
             seed,
             playouts: vec![],
-            dealer: Dealer { models: vec![], random: Pcg64Mcg::seed_from_u64(seed) },
+            generator: Generator { models: vec![], random: Pcg64Mcg::seed_from_u64(seed) },
             spares: OnceLock::new(),
             grand_slams: OnceLock::new(),
         };
         let mut reached = cases.play(rules, work);
-        let dealer = &mut cases.dealer;
+        let generator = &mut cases.generator;
         // The opening comes first, so that the shortest counterexamples are found.
         let plies = |case: &Case| case.route.map_or(0, |route| route.1);
-        reached.sort_by_cached_key(|case| (plies(case).min(4), dealer.random.random::<u32>()));
+        reached.sort_by_cached_key(|case| (plies(case).min(4), generator.random.random::<u32>()));
         let is_late = |case: &&Case| case.clock.turns.iter().all(|&turns| turns >= 2);
-        dealer.models = reached.iter().filter(is_late).copied().collect();
-        if dealer.models.is_empty() {
-            dealer.models.clone_from(&reached);
+        generator.models = reached.iter().filter(is_late).copied().collect();
+        if generator.models.is_empty() {
+            generator.models.clone_from(&reached);
         }
         for index in 0..REACHED {
             cases.all.extend(reached.get(index));
-            cases.all.extend((0..2).filter_map(|_| dealer.construct(rules, Dealer::heap_up)));
-            cases.sparse.extend(dealer.construct(rules, Dealer::scatter));
+            cases.all.extend((0..2).filter_map(|_| generator.construct(rules, Generator::heap_up)));
+            cases.sparse.extend(generator.construct(rules, Generator::scatter));
         }
         cases
     }
@@ -178,11 +178,11 @@ impl Cases {
             while game.outcome().is_none() && picks.len() < LONGEST_PLAYOUT && game.work <= budget {
                 let (position, route) = (game.now, Some((self.playouts.len(), picks.len())));
                 let case = Case { position, clock, route, grand_slam: None };
-                let is_wanted = clock.moves < 4 || self.dealer.random.random_ratio(1, 3);
+                let is_wanted = clock.moves < 4 || self.generator.random.random_ratio(1, 3);
                 if is_wanted && seen.insert(position.fingerprint(&rules.program)) {
                     reached.push(case);
                 }
-                let pick = self.dealer.below(game.legal_moves().len());
+                let pick = self.generator.below(game.legal_moves().len());
                 picks.push(pick);
                 game.play_nth(pick, &mut Unobserved);
                 let again = game.mover() == position.mover && !rules.program.table.solitaire;
@@ -200,9 +200,12 @@ impl Cases {
     /// More constructed cases: those near the end, and the others.
     pub(crate) fn spares(&self, rules: &Ruleset) -> &[Vec<Case>; 2] {
         self.spares.get_or_init(|| {
-            let mut dealer = self.dealer.clone();
+            let mut generator = self.generator.clone();
             let spares = (0..SPARES).filter_map(|it| {
-                dealer.construct(rules, if it % 3 == 0 { Dealer::scatter } else { Dealer::heap_up })
+                generator.construct(
+                    rules,
+                    if it % 3 == 0 { Generator::scatter } else { Generator::heap_up },
+                )
             });
             spares.partition::<Vec<_>, _>(Case::is_near_end).into()
         })
@@ -255,7 +258,7 @@ fn as_grand_slam(case: &Case, ply: &Ply, origin: Cell) -> Option<Case> {
     takes_all.then_some(Case { position, grand_slam: Some(origin), ..*case })
 }
 
-impl Dealer {
+impl Generator {
     fn below(&mut self, limit: usize) -> usize {
         self.random.random_range(0..limit as u32) as usize
     }
@@ -265,7 +268,7 @@ impl Dealer {
     fn construct(
         &mut self,
         rules: &Ruleset,
-        deal: fn(&mut Dealer, PitSet, &mut Position),
+        deal: fn(&mut Generator, PitSet, &mut Position),
     ) -> Option<Case> {
         let model = self.below(self.models.len().max(1));
         let mut case = Case { route: None, ..*self.models.get(model)? };

@@ -4,26 +4,26 @@ use super::layouts::lays_out;
 use super::ply::{Ply, Seen};
 use super::scenes::Scene;
 use crate::board::{Cell, PitSet, Player};
+use crate::diagnostic::Mistake;
 use crate::engine::Outcome;
 use crate::engine::event::Event;
-use crate::rules::lower::claims::Setting;
-use crate::rules::program::{Pits, Test, Value};
+use crate::program::lower::claims::Setting;
+use crate::program::{Pits, Test, Value};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Effect, Verb};
-use crate::text::problem::Mistake;
 
 /// An effect, lowered for one ruleset.
-pub(super) struct Sign {
+pub(super) struct LoweredEffect {
     verb: Verb,
     player: Option<Value>,
     places: Option<Pits>,
     test: Option<Test>,
 }
 
-impl Sign {
-    pub(super) fn lower(effect: &Effect, setting: Setting) -> Result<Sign, Vec<Mistake>> {
+impl LoweredEffect {
+    pub(super) fn lower(effect: &Effect, setting: Setting) -> Result<LoweredEffect, Vec<Mistake>> {
         let player = effect.player.as_ref().map(|it| setting.player(&it.expr)).transpose()?;
-        let mut sign = Sign { verb: effect.verb, player, places: None, test: None };
+        let mut sign = LoweredEffect { verb: effect.verb, player, places: None, test: None };
         match (effect.object.as_ref().map(|it| &it.expr), effect.verb) {
             (None, _) => {}
             (Some(expr), Verb::IsTrue) => sign.test = Some(setting.test(expr)?),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cases::Case;
-use super::trial::{Showing, Spot};
+use super::trial::{CaseResult, Spot};
 use crate::engine::Game;
 use crate::syntax::claims::{CheckKind, Claim};
 use crate::syntax::properties::{Hedge, Mode};
@@ -59,7 +59,7 @@ impl Finding {
         Finding { remark: Some(why.into()), ..Finding::default() }
     }
 
-    pub(super) fn add(&mut self, showing: &Showing, case: &Case) {
+    pub(super) fn add(&mut self, showing: &CaseResult, case: &Case) {
         self.agreed += showing.agreed;
         self.failed += showing.failed;
         for &(value, agrees) in &showing.measures {

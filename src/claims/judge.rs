@@ -5,17 +5,17 @@ use rayon::prelude::*;
 use super::cases::{Case, Cases};
 use super::circles::{CIRCLING_SEEDS, Circle, circle};
 use super::finding::{Evidence, Finding, Standing};
-use super::trial::{Docket, Spot, Trial};
+use super::trial::{Spot, Trial, TrialSet};
 use super::{matches, worked};
 use crate::analysis::examples::{self, Flaw};
+use crate::diagnostic::Error;
 use crate::engine::Game;
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 use crate::syntax::ast::{Example, Word};
 use crate::syntax::claims::{CheckKind, Claim, Sizes};
 use crate::syntax::properties::{Mode, Occasion};
-use crate::text::problem::Error;
 use crate::text::words::count;
 
 /// Steps of work for one kind of case.
@@ -67,8 +67,8 @@ impl<'a> Judge<'a> {
             judge.findings.push(findings);
         }
         let start = Case::of(Position::first(&rules.program, &mut Unobserved).0);
-        let docket = Docket::new(judge.entries.iter().map(|it| &it.trial).collect());
-        for (entry, showing) in judge.entries.iter().zip(docket.at_start(rules, &start)) {
+        let trials = TrialSet::new(judge.entries.iter().map(|it| &it.trial).collect());
+        for (entry, showing) in judge.entries.iter().zip(trials.at_start(rules, &start)) {
             judge.findings[entry.claim][entry.check].add(&showing, &start);
         }
         judge
@@ -114,7 +114,7 @@ impl<'a> Judge<'a> {
             CheckKind::Match { .. } => Finding::default(),
             CheckKind::Example(example) => self.example(example)?,
             CheckKind::Property(property) => {
-                let trial = Trial::lower(property, rules).map_err(|it| rules.draft.error(it))?;
+                let trial = Trial::lower(property, rules).map_err(|it| rules.document.error(it))?;
                 if let Some(given) = &property.given {
                     return Ok(worked::judge(rules, &trial, given));
                 }
@@ -176,8 +176,8 @@ impl<'a> Judge<'a> {
             if pending.is_empty() {
                 return;
             }
-            let docket = Docket::new(pending.iter().map(|&it| &self.entries[it].trial).collect());
-            let shown: Vec<_> = batch.par_iter().map(|it| docket.in_case(self.rules, it)).collect();
+            let trials = TrialSet::new(pending.iter().map(|&it| &self.entries[it].trial).collect());
+            let shown: Vec<_> = batch.par_iter().map(|it| trials.in_case(self.rules, it)).collect();
             for (case, (showings, spent)) in batch.iter().zip(shown) {
                 for (&number, showing) in pending.iter().zip(&showings) {
                     let Entry { claim, check, .. } = self.entries[number];
@@ -275,9 +275,9 @@ impl<'a> Judge<'a> {
                 finding.counterexample = Some(shown(&(found, spot)));
                 continue;
             }
-            let docket = Docket::new(vec![trial]);
+            let trials = TrialSet::new(vec![trial]);
             let small = found.shrunk(rules, |case, work| {
-                let (showings, spent) = docket.in_case(rules, case);
+                let (showings, spent) = trials.in_case(rules, case);
                 *work = work.saturating_sub(spent);
                 showings[0].failed > 0
             });
@@ -291,7 +291,7 @@ impl<'a> Judge<'a> {
                 }
                 moves
             });
-            let spot = docket.in_case(rules, &small).0[0].failure;
+            let spot = trials.in_case(rules, &small).0[0].failure;
             finding.counterexample = Some(Evidence { also_reached, ..shown(&(small, spot)) });
         }
     }

@@ -6,8 +6,8 @@ use crate::board::{Cell, PitSet, Player};
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move};
-use crate::rules::Ruleset;
-use crate::rules::program::Kind;
+use crate::program::Kind;
+use crate::program::Ruleset;
 
 /// Plies that are played in one inquiry. Each may list thousands of moves.
 const PLIES: usize = 200;

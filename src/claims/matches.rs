@@ -8,8 +8,8 @@ use super::finding::Finding;
 use crate::board::Player;
 use crate::engine::event::{Event, Observer, Unobserved};
 use crate::engine::{Game, Outcome};
-use crate::rules::Ruleset;
-use crate::rules::program::RuleId;
+use crate::program::RuleId;
+use crate::program::Ruleset;
 
 const WORK: u64 = 150_000_000;
 const GAMES: usize = 2000;

@@ -7,7 +7,7 @@ use crate::engine::event::{Event, Observer};
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
 use crate::engine::{Game, Outcome};
-use crate::rules::program::RuleId;
+use crate::program::RuleId;
 use crate::syntax::ast::PitChange;
 use crate::syntax::moment::Moment;
 

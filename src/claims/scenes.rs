@@ -14,7 +14,7 @@ use crate::engine::event::Event;
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
 use crate::engine::{Game, Outcome};
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 use crate::syntax::ast::Lifetime;
 use crate::syntax::properties::Occasion;
 

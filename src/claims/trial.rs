@@ -1,25 +1,25 @@
 //! Tries properties on the scenes of one case.
 
 use super::cases::Case;
-use super::effects::Sign;
+use super::effects::LoweredEffect;
 use super::ply::Seen;
 use super::scenes::{self, Scene, Visit};
 use crate::board::Cell;
+use crate::diagnostic::Mistake;
 use crate::engine::probe::Probe;
-use crate::rules::Ruleset;
-use crate::rules::lower::claims::Setting;
-use crate::rules::program::{Test, Value};
+use crate::program::Ruleset;
+use crate::program::lower::claims::Setting;
+use crate::program::{Test, Value};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Effect, Mode, OCCASIONS, Occasion, Property};
-use crate::text::problem::Mistake;
 
 /// A property, lowered for one ruleset.
 pub(crate) struct Trial<'a> {
     pub(crate) property: &'a Property,
     guards: Vec<Test>,
-    provisos: Vec<Sign>,
-    exceptions: Vec<Sign>,
-    effect: Sign,
+    provisos: Vec<LoweredEffect>,
+    exceptions: Vec<LoweredEffect>,
+    effect: LoweredEffect,
     measure: Option<Value>,
 }
 
@@ -36,7 +36,7 @@ pub(crate) enum Spot {
 
 /// What one case showed of one property.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Showing {
+pub(super) struct CaseResult {
     pub(super) agreed: u32,
     pub(super) failed: u32,
     pub(super) success: Spot,
@@ -56,7 +56,7 @@ impl<'a> Trial<'a> {
         };
         let setting = Setting(rules, moment);
         let signs = |effects: &[Effect]| -> Result<Vec<_>, _> {
-            effects.iter().map(|it| Sign::lower(it, setting)).collect()
+            effects.iter().map(|it| LoweredEffect::lower(it, setting)).collect()
         };
         let guards = property.guards.iter().map(|it| setting.test(&it.expr));
         Ok(Trial {
@@ -64,16 +64,16 @@ impl<'a> Trial<'a> {
             guards: guards.collect::<Result<_, _>>()?,
             provisos: signs(&property.provisos)?,
             exceptions: signs(&property.exceptions)?,
-            effect: Sign::lower(&property.effect, setting)?,
+            effect: LoweredEffect::lower(&property.effect, setting)?,
             measure: property.measure.as_ref().map(|it| setting.number(&it.expr)).transpose()?,
         })
     }
 
-    fn watch(&self, scene: &Scene, showing: &mut Showing) {
+    fn watch(&self, scene: &Scene, showing: &mut CaseResult) {
         let mover = scene.probe.position.mover;
         let players = 1 + usize::from(self.property.each_player);
         for eyes in [mover, mover.opponent()].into_iter().take(players) {
-            let seen = |it: &Sign| it.seen(scene, eyes);
+            let seen = |it: &LoweredEffect| it.seen(scene, eyes);
             if self.property.is_of_play && scene.is_in_lay_out
                 || self
                     .property
@@ -100,24 +100,24 @@ impl<'a> Trial<'a> {
 }
 
 /// Trials that are heard together.
-pub(super) struct Docket<'a> {
+pub(super) struct TrialSet<'a> {
     trials: Vec<&'a Trial<'a>>,
     /// Their numbers, for each occasion.
     due: [Vec<usize>; OCCASIONS.len()],
 }
 
-impl<'a> Docket<'a> {
-    pub(super) fn new(trials: Vec<&'a Trial<'a>>) -> Docket<'a> {
+impl<'a> TrialSet<'a> {
+    pub(super) fn new(trials: Vec<&'a Trial<'a>>) -> TrialSet<'a> {
         let mut due: [Vec<usize>; OCCASIONS.len()] = Default::default();
         for (number, trial) in trials.iter().enumerate() {
             due[trial.property.occasion as usize].push(number);
         }
-        Docket { trials, due }
+        TrialSet { trials, due }
     }
 
     /// What the scenes that `walk` visits show of each trial, and what `walk` gives.
-    pub(super) fn watch<T>(&self, walk: impl FnOnce(Visit) -> T) -> (Vec<Showing>, T) {
-        let mut showings = vec![Showing::default(); self.trials.len()];
+    pub(super) fn watch<T>(&self, walk: impl FnOnce(Visit) -> T) -> (Vec<CaseResult>, T) {
+        let mut showings = vec![CaseResult::default(); self.trials.len()];
         let walked = walk(&mut |scene| {
             for &number in &self.due[scene.occasion as usize] {
                 self.trials[number].watch(scene, &mut showings[number]);
@@ -125,13 +125,13 @@ impl<'a> Docket<'a> {
         });
         for (trial, showing) in self.trials.iter().zip(&mut showings) {
             if trial.property.if_possible && showing.agreed == 0 {
-                *showing = Showing::default();
+                *showing = CaseResult::default();
             }
         }
         (showings, walked)
     }
 
-    pub(super) fn at_start(&self, rules: &Ruleset, start: &Case) -> Vec<Showing> {
+    pub(super) fn at_start(&self, rules: &Ruleset, start: &Case) -> Vec<CaseResult> {
         let probe = Probe::new(&rules.program, &start.position, None);
         let scene = Scene::still(Occasion::Start, Spot::Position, &probe);
         self.watch(|visit| visit(&Scene { start: Some(rules), ..scene })).0
@@ -139,7 +139,7 @@ impl<'a> Docket<'a> {
 
     /// What a case shows of each trial, and the work that it took. The trials are all of repetition,
     /// or none is.
-    pub(super) fn in_case(&self, rules: &Ruleset, case: &Case) -> (Vec<Showing>, u64) {
+    pub(super) fn in_case(&self, rules: &Ruleset, case: &Case) -> (Vec<CaseResult>, u64) {
         self.watch(|visit| match self.due[Occasion::Repetition as usize].is_empty() {
             true => scenes::of_moves(rules, case, visit),
             false => scenes::of_circle(rules, case, visit),

@@ -5,15 +5,15 @@ use super::finding::{Evidence, Finding};
 use super::layouts::can_lay_out;
 use super::ply::Ply;
 use super::scenes::{self, Visit};
-use super::trial::{Docket, Showing, Spot, Trial};
+use super::trial::{CaseResult, Spot, Trial, TrialSet};
 use crate::board::{Cell, PitSet, Player};
 use crate::engine::event::Unobserved;
 use crate::engine::moves::Opening;
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
 use crate::engine::{Game, Move, notation};
-use crate::rules::Ruleset;
-use crate::rules::lower::claims::Setting;
+use crate::program::Ruleset;
+use crate::program::lower::claims::Setting;
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Given, Mode, Occasion, Said, Verb};
 use crate::text::words::{list, quoted};
@@ -21,7 +21,7 @@ use crate::text::words::{list, quoted};
 const CHOICES_TRIED: usize = 200;
 
 /// Why an example goes no further.
-enum Snag {
+enum Obstacle {
     /// It has no meaning in this game, or leaves a choice open.
     Unclear(String),
     Illegal(String, Box<Game>),
@@ -30,8 +30,8 @@ enum Snag {
 pub(super) fn judge(rules: &Ruleset, trial: &Trial, given: &Given) -> Finding {
     match tried(rules, trial, given) {
         Ok(finding) => finding,
-        Err(Snag::Unclear(why)) => Finding::untried(why),
-        Err(Snag::Illegal(why, game)) => Finding {
+        Err(Obstacle::Unclear(why)) => Finding::untried(why),
+        Err(Obstacle::Illegal(why, game)) => Finding {
             counterexample: Some(evidence(*game, Spot::Position)),
             ..Finding::of_fact(false, why)
         },
@@ -42,14 +42,14 @@ fn evidence(game: Game, spot: Spot) -> Evidence {
     Evidence { game, spot, moves: None, also_reached: None }
 }
 
-fn position(rules: &Ruleset, given: &Given) -> Result<Position, Snag> {
+fn position(rules: &Ruleset, given: &Given) -> Result<Position, Obstacle> {
     let program = &rules.program;
-    let unclear = |why: &dyn std::fmt::Display| Snag::Unclear(why.to_string());
+    let unclear = |why: &dyn std::fmt::Display| Obstacle::Unclear(why.to_string());
     let start = match &given.position {
         Some(text) => notation::read(program, &text.text).map_err(|it| unclear(&it))?,
         None => Position::first(program, &mut Unobserved).0,
     };
-    let places = |said: &Said| -> Result<PitSet, Snag> {
+    let places = |said: &Said| -> Result<PitSet, Obstacle> {
         let places = Setting(rules, Moment::BetweenMoves).places(&said.expr);
         let places = places.map_err(|it| unclear(&it[0].message))?;
         Ok(Probe::new(program, &start, None).places(Player::South, &places))
@@ -74,16 +74,17 @@ fn position(rules: &Ruleset, given: &Given) -> Result<Position, Snag> {
     Ok(position)
 }
 
-fn opening(rules: &Ruleset, written: &str) -> Result<(Opening, Vec<String>), Snag> {
+fn opening(rules: &Ruleset, written: &str) -> Result<(Opening, Vec<String>), Obstacle> {
     let mut words = written.split(':');
     let opening = Opening::read(words.next().unwrap_or_default(), &rules.program);
     let pits = rules.program.table.grid.name_ranges();
-    let unknown = || Snag::Unclear(format!("{} is no move; the pits are {pits}", quoted(written)));
+    let unknown =
+        || Obstacle::Unclear(format!("{} is no move; the pits are {pits}", quoted(written)));
     Ok((opening.ok_or_else(unknown)?, words.map(String::from).collect()))
 }
 
 /// The legal moves that begin so. There are several if a choice is left open.
-fn find(game: &Game, written: &str) -> Result<Vec<usize>, Snag> {
+fn find(game: &Game, written: &str) -> Result<Vec<usize>, Obstacle> {
     let (opening, answers) = opening(&game.rules, written)?;
     let is_begun = |it: &Move| it.opening == opening && it.begins_with(&answers, game.program());
     let begun: Vec<_> =
@@ -91,52 +92,52 @@ fn find(game: &Game, written: &str) -> Result<Vec<usize>, Snag> {
     match game.resolve(opening, &answers) {
         Ok(index) => Ok(vec![index]),
         Err(refusal) if begun.is_empty() => {
-            Err(Snag::Illegal(refusal.reason, Box::new(game.clone())))
+            Err(Obstacle::Illegal(refusal.reason, Box::new(game.clone())))
         }
-        Err(refusal) if begun.len() > CHOICES_TRIED => Err(Snag::Unclear(refusal.reason)),
+        Err(refusal) if begun.len() > CHOICES_TRIED => Err(Obstacle::Unclear(refusal.reason)),
         Err(_) => Ok(begun),
     }
 }
 
-fn left_open(game: &Game, moves: &[usize]) -> Snag {
+fn left_open(game: &Game, moves: &[usize]) -> Obstacle {
     let ways = moves.iter().take(8).map(|&it| game.notation(&game.legal_moves()[it]));
-    Snag::Unclear(format!("it depends on a choice: write {}", list(ways, "or")))
+    Obstacle::Unclear(format!("it depends on a choice: write {}", list(ways, "or")))
 }
 
-fn tried(rules: &Ruleset, trial: &Trial, given: &Given) -> Result<Finding, Snag> {
+fn tried(rules: &Ruleset, trial: &Trial, given: &Given) -> Result<Finding, Obstacle> {
     let (property, position) = (trial.property, position(rules, given)?);
     if property.effect.verb == Verb::LayOut {
         return laid_out(rules, &position, property.mode != Mode::Never);
     }
     let mut game = Game::begin(rules, Some(position), PLY_STEPS, &mut Unobserved);
     if let Some(outcome) = game.outcome() {
-        return Err(Snag::Unclear(format!("in that position, before any move, {outcome}")));
+        return Err(Obstacle::Unclear(format!("in that position, before any move, {outcome}")));
     }
     let (last, earlier) =
-        given.moves.split_last().ok_or(Snag::Unclear("no move is played".into()))?;
+        given.moves.split_last().ok_or(Obstacle::Unclear("no move is played".into()))?;
     for written in earlier {
         match find(&game, written)?[..] {
             [index] => game.play_nth(index, &mut Unobserved),
             ref several => return Err(left_open(&game, several)),
         }
     }
-    let (case, docket) = (Case::of(game.now), Docket::new(vec![trial]));
+    let (case, trials) = (Case::of(game.now), TrialSet::new(vec![trial]));
     let of_move = |&index: &usize| {
         let ply = Ply::play(&game, index)
-            .ok_or(Snag::Unclear("the move does not come to an end".into()))?;
+            .ok_or(Obstacle::Unclear("the move does not come to an end".into()))?;
         let walk = |visit: Visit| scenes::of_ply(&case, &game, index, &ply, usize::MAX, visit);
-        Ok(docket.watch(walk).0.remove(0))
+        Ok(trials.watch(walk).0.remove(0))
     };
     let (spot, showing) = match (property.occasion, opening(rules, last)?.0) {
         (occasion @ Occasion::BeforeMoving, Opening::Pit(pit)) => {
             let walk = |visit: Visit| scenes::of_pit(&case, &game, pit, &[], occasion, visit);
-            (Spot::Pit(pit), docket.watch(walk).0.remove(0))
+            (Spot::Pit(pit), trials.watch(walk).0.remove(0))
         }
         _ => {
             // A choice may be left open if it makes no difference.
             let moves = find(&game, last)?;
-            let mut showings = moves.iter().map(of_move).collect::<Result<Vec<_>, Snag>>()?;
-            let gist = |it: &Showing| (it.agreed > 0, it.failed > 0);
+            let mut showings = moves.iter().map(of_move).collect::<Result<Vec<_>, Obstacle>>()?;
+            let gist = |it: &CaseResult| (it.agreed > 0, it.failed > 0);
             if showings.iter().any(|it| gist(it) != gist(&showings[0])) {
                 return Err(left_open(&game, &moves));
             }
@@ -153,17 +154,17 @@ fn tried(rules: &Ruleset, trial: &Trial, given: &Given) -> Result<Finding, Snag>
     Ok(finding)
 }
 
-fn laid_out(rules: &Ruleset, wanted: &Position, is_expected: bool) -> Result<Finding, Snag> {
+fn laid_out(rules: &Ruleset, wanted: &Position, is_expected: bool) -> Result<Finding, Obstacle> {
     let start = Position::first(&rules.program, &mut Unobserved).0;
     let heaps = Player::BOTH.map(Cell::reserve).into_iter().collect::<PitSet>();
     let pits = rules.program.table.tracks.pits;
     let (seeds, listed) = (start.sum(pits | heaps), wanted.sum(pits));
     if seeds != listed {
-        return Err(Snag::Unclear(format!(
+        return Err(Obstacle::Unclear(format!(
             "that lays out {listed} seeds, and the game has {seeds}"
         )));
     }
-    let given_up = || Snag::Unclear("there are too many ways of laying out to try".into());
+    let given_up = || Obstacle::Unclear("there are too many ways of laying out to try".into());
     let can = can_lay_out(rules, wanted).ok_or_else(given_up)?;
     let instead =
         if can { "the rules allow that lay-out" } else { "no legal moves lead to that lay-out" };

@@ -8,11 +8,11 @@ use clap::Args;
 
 use super::{is_standard_stream, shown};
 use crate::catalogue::unreadable;
+use crate::diagnostic::Problem;
+use crate::diagnostic::Source;
 use crate::limits;
 use crate::text::decode::read_text;
-use crate::text::problem::Problem;
-use crate::text::source::Source;
-use crate::verify::account::Papers;
+use crate::verify::account::Inputs;
 
 #[derive(Args)]
 pub(super) struct Section {
@@ -75,8 +75,8 @@ impl Claims {
 }
 
 impl Texts {
-    pub(super) fn papers<'a>(&'a self, section: &'a Section) -> Papers<'a> {
-        Papers {
+    pub(super) fn inputs<'a>(&'a self, section: &'a Section) -> Inputs<'a> {
+        Inputs {
             description: &self.description,
             claims: self.claims.as_ref(),
             section: section.section.as_deref(),

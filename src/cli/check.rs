@@ -8,8 +8,8 @@ use serde_json::json;
 use super::Common;
 use super::output::{Console, Failure, Verdict};
 use crate::analysis::check::{Checkup, Finding, check};
-use crate::render::json::{finding_json, ruleset_json};
-use crate::render::{diagram, wrapped};
+use crate::report::json::{finding_json, ruleset_json};
+use crate::report::{diagram, wrapped};
 
 /// More moves than this are left to `--json`.
 const MOVES_SHOWN: usize = 600;

@@ -9,10 +9,10 @@ use super::accounts::{self, Section, Texts};
 use super::model::Model;
 use super::output::{Console, Failure};
 use super::{Common, guide};
-use crate::render::verification::NOT_ENGLISH;
-use crate::text::problem::Problem;
-use crate::text::saving::Outputs;
-use crate::text::source::Source;
+use crate::diagnostic::Problem;
+use crate::diagnostic::Source;
+use crate::disk::Outputs;
+use crate::report::verification::NOT_ENGLISH;
 use crate::text::words::count;
 use crate::verify::account::Account;
 use crate::verify::claims_file;
@@ -73,15 +73,15 @@ pub(super) fn run(
     let claims = path.as_deref().filter(|it| it.exists()).map(accounts::read).transpose()?;
     let mut texts = Texts { description: accounts::read(description)?, claims };
 
-    let account = Account::read(&texts.papers(section), "", 0)?;
+    let account = Account::read(&texts.inputs(section), "", 0)?;
     if !account.prose.is_english && account.is_spoken_for.contains(&false) {
-        console.aside(&crate::render::wrapped(
+        console.aside(&crate::report::wrapped(
             "",
             NOT_ENGLISH.split(" Say").next().unwrap_or_default(),
         ));
     }
     let advice = model.advise(&account, console)?;
-    let text = claims_file::updated(&texts.papers(section), &advice)?;
+    let text = claims_file::updated(&texts.inputs(section), &advice)?;
     let Some(path) = path else {
         return if common.json {
             console.json(&json!({"claims": text}))
@@ -90,9 +90,9 @@ pub(super) fn run(
         };
     };
     save(&mut texts, &path, description, text)?;
-    let papers = texts.papers(section);
-    let account = Account::read(&papers, "", 0)?;
-    account.warnings(&papers).iter().for_each(|it| console.report(it));
+    let inputs = texts.inputs(section);
+    let account = Account::read(&inputs, "", 0)?;
+    account.warnings(&inputs).iter().for_each(|it| console.report(it));
     if let Some(rules) = rules {
         return guide::Guide { rules, texts, section, path: &path, description, advice, console }
             .run();
@@ -106,7 +106,7 @@ pub(super) fn run(
         .count();
     match common.json {
         true => console
-            .json(&json!({"claims": papers.claims.map(|it| &it.text), "file": path, "open": open})),
+            .json(&json!({"claims": inputs.claims.map(|it| &it.text), "file": path, "open": open})),
         false => console.print(&format!(
             "{} is up to date, with {} left open.\n",
             path.display(),

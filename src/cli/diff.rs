@@ -8,11 +8,11 @@ use serde_json::json;
 use super::output::{Console, Failure, Verdict};
 use super::{Common, is_standard_stream, load, setting};
 use crate::analysis::diff::compare;
-use crate::render::json::ruleset_json;
-use crate::render::{parting, verification, wrapped};
-use crate::rules::Ruleset;
-use crate::rules::options::option_name;
-use crate::text::problem::Problem;
+use crate::diagnostic::Problem;
+use crate::model::options::option_name;
+use crate::program::Ruleset;
+use crate::report::json::ruleset_json;
+use crate::report::{divergence, verification, wrapped};
 use crate::verify::hash;
 
 #[derive(Args)]
@@ -57,18 +57,20 @@ pub(super) fn run(
     }
 
     let found = compare(both.each_ref(), arguments.seed, arguments.effort);
-    console.note(if found.parting.is_some() { Verdict::Disagrees } else { Verdict::Agrees });
-    let hashes = both.each_ref().map(|it| hash(&it.draft.sources));
+    console.note(if found.divergence.is_some() { Verdict::Disagrees } else { Verdict::Agrees });
+    let hashes = both.each_ref().map(|it| hash(&it.document.sources));
     if common.json {
         let sides = [0, 1].map(|side| {
             let mut json = ruleset_json(&both[side]);
-            json["position"] = json!(found.parting.as_ref().map(|it| it.after.0[side].position()));
-            json["happened"] = json!(found.parting.as_ref().map(|it| parting::doings(it, side)));
+            json["position"] =
+                json!(found.divergence.as_ref().map(|it| it.after.0[side].position()));
+            json["happened"] =
+                json!(found.divergence.as_ref().map(|it| divergence::events(it, side)));
             json
         });
         return console.json(&json!({
-            "differ": found.parting.is_some(),
-            "moves": found.parting.as_ref().map_or(&[][..], |it| &it.moves),
+            "differ": found.divergence.is_some(),
+            "moves": found.divergence.as_ref().map_or(&[][..], |it| &it.moves),
             "proved_shortest": found.is_proved_shortest(),
             "depth": found.depth, "random_games": found.random_games, "seed": arguments.seed,
             "rulesets": sides,
@@ -79,6 +81,6 @@ pub(super) fn run(
     }
     let titles =
         [format!("In the first, {}", both[0].name()), format!("In the second, {}", both[1].name())];
-    let told = parting::comparison(&found, [&titles[0], &titles[1]]);
+    let told = divergence::comparison(&found, [&titles[0], &titles[1]]);
     console.print(&format!("Seed:   {}\n\n{told}", arguments.seed))
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::analysis::progress::Progress;
-use crate::text::problem::Problem;
+use crate::diagnostic::Problem;
 
 /// Work that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(400);

@@ -6,7 +6,7 @@ use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
 use crate::catalogue::unreadable;
-use crate::text::problem::Problem;
+use crate::diagnostic::Problem;
 use crate::text::words::{count, list};
 
 /// How the names of records end.

@@ -10,12 +10,12 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::output::Console;
 use super::{files, is_standard_stream, shown};
 use crate::catalogue::unreadable;
+use crate::diagnostic::Problem;
 use crate::records::notation::Notation;
 use crate::records::reader::Transcripts;
-use crate::records::replaying::Manner;
+use crate::records::replaying::ReplayOptions;
 use crate::records::transcript::Transcript;
 use crate::text::decode::printable;
-use crate::text::problem::Problem;
 
 #[derive(Args)]
 pub(super) struct GameFiles {
@@ -54,8 +54,8 @@ pub(super) struct Found {
 }
 
 impl GameFiles {
-    pub(super) fn manner(&self) -> Manner {
-        Manner { notation: self.notation, plays_on: self.play_on, proven: None }
+    pub(super) fn manner(&self) -> ReplayOptions {
+        ReplayOptions { notation: self.notation, plays_on: self.play_on, proven: None }
     }
 
     /// The files to read, with wildcards and folders expanded. `rules` may want standard input too.

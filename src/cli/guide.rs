@@ -6,16 +6,16 @@ use std::path::Path;
 use super::accounts::{Section, Texts};
 use super::claims::save;
 use super::output::{Console, Failure};
-use crate::render::grounds::would_be;
-use crate::render::{verification, wrapped};
-use crate::rules::Ruleset;
-use crate::text::source::Source;
+use crate::diagnostic::Source;
+use crate::program::Ruleset;
+use crate::report::evidence::would_be;
+use crate::report::{verification, wrapped};
 use crate::text::words::quote;
 use crate::traits::blanks::{Kind, Names};
 use crate::traits::search;
 use crate::traits::statement::Statement;
 use crate::traits::vocabulary::VOCABULARY;
-use crate::verify::account::{Account, Papers};
+use crate::verify::account::{Account, Inputs};
 use crate::verify::{self, Judged, Verdict, claims_file};
 
 const HELP: &str = "Type the number of a trait, words to search for, or a trait's whole sentence. Or type b for \
@@ -38,7 +38,7 @@ type Offer = (Statement, &'static str);
 
 impl Guide<'_> {
     pub(super) fn run(mut self) -> Result<(), Failure> {
-        let report = verify::report(&self.rules, &self.texts.papers(self.section), 1, false)?;
+        let report = verify::report(&self.rules, &self.texts.inputs(self.section), 1, false)?;
         let open: Vec<_> = report
             .sentences
             .iter()
@@ -54,7 +54,7 @@ impl Guide<'_> {
                 break;
             }
         }
-        let report = verify::report(&self.rules, &self.texts.papers(self.section), 1, false)?;
+        let report = verify::report(&self.rules, &self.texts.inputs(self.section), 1, false)?;
         self.console.print(&format!(
             "\n{}\nYour answers are in {}.\n",
             verification::counts(&report),
@@ -64,7 +64,7 @@ impl Guide<'_> {
 
     /// Asked only while nobody has written in the file, so that no earlier gloss changes hands.
     fn ask_name(&mut self) -> Result<(), Failure> {
-        let account = Account::read(&self.texts.papers(self.section), "", 0)?;
+        let account = Account::read(&self.texts.inputs(self.section), "", 0)?;
         if account.file.claims.iter().any(|it| !it.is_open() || it.glosser.is_some()) {
             return Ok(());
         }
@@ -96,7 +96,7 @@ impl Guide<'_> {
 
     /// Takes answers for one sentence, and says whether to go on to the next.
     fn settle(&mut self, at: usize, sentence: &Judged) -> Result<bool, Failure> {
-        let account = Account::read(&self.texts.papers(self.section), self.rules.name(), 0)?;
+        let account = Account::read(&self.texts.inputs(self.section), self.rules.name(), 0)?;
         let file = self.texts.claims.clone().expect("the file has been saved");
         if claims_file::answered(&file, &account, at, &[]).is_none() {
             return Ok(true);
@@ -201,9 +201,9 @@ impl Guide<'_> {
             .map(|it| format!("names {} for {}\n", quote(&it.0), quote(&it.1)));
         let claim = format!("claim \"It.\"\n  {}\n", lines.join("\n  "));
         let claims = Source::new(&file.name, names.collect::<String>() + &claim);
-        let papers =
-            Papers { description: &Source::new("", "It."), claims: Some(&claims), section: None };
-        let mut report = verify::report(&self.rules, &papers, 1, false)?;
+        let inputs =
+            Inputs { description: &Source::new("", "It."), claims: Some(&claims), section: None };
+        let mut report = verify::report(&self.rules, &inputs, 1, false)?;
         report.sentences[0].text.clone_from(&sentence.text);
         let told =
             verification::one_sentence(&report, 0).replacen("  1", &format!("{:>3}", at + 1), 1);

@@ -10,12 +10,12 @@ use serde_json::{Map, Value, json};
 use super::games::{Found, GameFiles};
 use super::output::{Console, Failure, Verdict};
 use super::{Common, load};
-use crate::analysis::identify::{self, Candidate, Exhibit, Miss};
+use crate::analysis::identify::{self, Candidate, Miss, NamedRecord};
 use crate::catalogue::catalogue;
-use crate::render::identification::{self, Findings};
-use crate::rules::Ruleset;
-use crate::rules::options::Setting;
-use crate::text::problem::Problem;
+use crate::diagnostic::Problem;
+use crate::model::options::Setting;
+use crate::program::Ruleset;
+use crate::report::identification::{self, Findings};
 
 /// Bytes of records that are held at once. The first lot chooses the settings, and the rest test them.
 const LOT_BYTES: usize = 4 << 20;
@@ -55,7 +55,7 @@ pub(super) fn run(
     let tried = tried?;
     let (mut lot, mut bytes, mut games, mut empty) = (Vec::new(), 0, 0, 0);
     let mut candidates: Option<Vec<Candidate>> = None;
-    let mut hear = |lot: Vec<Exhibit>| match &mut candidates {
+    let mut hear = |lot: Vec<NamedRecord>| match &mut candidates {
         Some(candidates) => identify::narrow(candidates, &lot),
         None => candidates = Some(identify::search(&tried, &lot, &common.set)),
     };
@@ -68,7 +68,7 @@ pub(super) fn run(
             Ok(transcript) if transcript.is_empty() => empty += 1,
             Ok(transcript) => {
                 (games, bytes) = (games + 1, bytes + GAME_BYTES + transcript.source.text.len());
-                lot.push(Exhibit { title, transcript, manner: arguments.games.manner() });
+                lot.push(NamedRecord { title, transcript, manner: arguments.games.manner() });
             }
             Err(problem) => console.refuse(&problem.into()),
         }
@@ -137,7 +137,7 @@ fn fit_json(candidate: &Candidate) -> Value {
     let best = candidate.best();
     let (mut options, mut undecided, mut ruled_out) = (Map::new(), Map::new(), Vec::new());
     for (evidence, default) in
-        candidate.evidence().iter().zip(&candidate.given_rules().draft.options)
+        candidate.evidence().iter().zip(&candidate.given_rules().document.options)
     {
         let (name, value) = (&evidence.option.name.text, evidence.value);
         if evidence.possible.len() == 1 || *value != default.value {

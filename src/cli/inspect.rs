@@ -10,11 +10,11 @@ use super::effort::Threads;
 use super::output::{Console, Failure};
 use super::setup::Setup;
 use crate::analysis;
-use crate::drawing::key::figure;
-use crate::render::json::{game_json, ruleset_json};
-use crate::render::{diagram, explanation};
-use crate::text::problem::Problem;
-use crate::text::saving::is_standard_stream;
+use crate::diagnostic::Problem;
+use crate::disk::is_standard_stream;
+use crate::report::drawing::key::figure;
+use crate::report::json::{game_json, ruleset_json};
+use crate::report::{diagram, explanation};
 use crate::text::words::count;
 
 #[derive(Args)]

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::Common;
 use super::output::{Console, Failure};
 use crate::catalogue::catalogue;
-use crate::render::wrapped;
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
+use crate::report::wrapped;
 use crate::syntax::ast::{Checked, NoteKey};
 use crate::text::words::{count, folded};
 
@@ -29,8 +29,8 @@ struct Entry {
 
 impl Entry {
     fn new(name: &'static str, rules: &Ruleset) -> Entry {
-        let texts = |key| rules.draft.texts(key).map(String::from).collect::<Vec<_>>();
-        let checks = &rules.draft.checked;
+        let texts = |key| rules.document.texts(key).map(String::from).collect::<Vec<_>>();
+        let checks = &rules.document.checked;
         let in_words = |check: &Checked| {
             let extent = if check.first_round { ", first round" } else { "" };
             let departures = if check.departures { ", with departures" } else { "" };

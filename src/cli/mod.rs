@@ -3,9 +3,9 @@
 mod accounts;
 mod check;
 mod claims;
-mod copies;
 mod diff;
 mod effort;
+mod exports;
 mod files;
 mod games;
 mod guide;
@@ -20,8 +20,8 @@ mod serve;
 mod setup;
 mod shell;
 mod simulate;
-mod sitting;
 mod solve;
+mod terminal_game;
 mod traits;
 mod verify;
 
@@ -32,12 +32,12 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use self::output::{Console, Failure, Verdict};
+use crate::diagnostic::{Error, Problem};
+use crate::disk::{OutputFile, Outputs, is_standard_stream, unwritable};
+use crate::model::options::option_name;
+use crate::program::Ruleset;
 use crate::records::transcript::Transcript;
-use crate::rules::Ruleset;
-use crate::rules::options::option_name;
 use crate::text::decode::printable;
-use crate::text::problem::{Error, Problem};
-use crate::text::saving::{OutputFile, Outputs, is_standard_stream, unwritable};
 
 /// A language and toolkit for the rules of mancala games.
 ///

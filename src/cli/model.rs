@@ -6,9 +6,9 @@ use clap::Args;
 use serde_json::Value;
 
 use super::output::{Console, Verdict};
+use crate::diagnostic::Problem;
 use crate::limits;
 use crate::reader::model;
-use crate::text::problem::Problem;
 use crate::text::words::quoted;
 use crate::verify::account::Account;
 use crate::verify::claims_file::Advice;

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
 
-use crate::render::WIDTH;
+use crate::diagnostic::{Error, Problem};
+use crate::report::WIDTH;
 use crate::text::decode::printable;
-use crate::text::problem::{Error, Problem};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

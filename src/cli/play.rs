@@ -9,19 +9,19 @@ use clap::{Args, value_parser};
 use super::Common;
 use super::output::{Console, Failure};
 use super::setup::Setup;
-use super::sitting::{Seat, Sitting, Terms};
+use super::terminal_game::{Seat, Settings, TerminalGame};
 use crate::analysis::players::fresh_seed;
 use crate::catalogue::unreadable;
+use crate::diagnostic::{Error, Problem};
+use crate::disk::is_standard_stream;
 use crate::engine::{Game, Move};
 use crate::limits;
+use crate::program::Ruleset;
 use crate::records::reader::Transcripts;
-use crate::records::replaying::Manner;
+use crate::records::replaying::ReplayOptions;
 use crate::records::writing::Remarks;
-use crate::render::json::game_json;
-use crate::rules::Ruleset;
+use crate::report::json::game_json;
 use crate::text::decode::read_text;
-use crate::text::problem::{Error, Problem};
-use crate::text::saving::is_standard_stream;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -65,7 +65,7 @@ pub(super) fn run(
         Some(path) => resumed(path, &rules, common)?,
         None => (start, Vec::new(), Remarks::default()),
     };
-    let terms = Terms {
+    let settings = Settings {
         start,
         seats: [arguments.south, arguments.north],
         remarks,
@@ -75,9 +75,9 @@ pub(super) fn run(
         seed: arguments.seed.unwrap_or_else(fresh_seed),
         is_aside: common.json,
     };
-    let mut sitting = Sitting::new(terms, moves, console);
-    arguments.save.as_deref().map(|path| sitting.save_as(path)).transpose()?;
-    let (game, moves) = sitting.play()?;
+    let mut game = TerminalGame::new(settings, moves, console);
+    arguments.save.as_deref().map(|path| game.save_as(path)).transpose()?;
+    let (game, moves) = game.play()?;
     if common.json {
         let mut json = game_json(&game);
         json["moves"] = moves.iter().map(|ply| game.notation(ply)).collect();
@@ -100,7 +100,7 @@ fn resumed(
     };
     let transcript = transcript?;
     let rules = common.for_record(rules, &transcript)?;
-    let replay = transcript.replay(&rules, &mut Manner::default())?;
+    let replay = transcript.replay(&rules, &mut ReplayOptions::default())?;
     if let Some(disagreement) = replay.disagreement() {
         return Err(disagreement.problem().clone().into());
     }

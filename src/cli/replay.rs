@@ -6,24 +6,24 @@ use clap::Args;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::copies::{self, Copies};
+use super::exports::{self, Exports};
 use super::games::{Found, GameFiles};
 use super::output::{Console, Failure, Verdict};
 use super::{Common, Page, is_standard_stream};
 use crate::board::Player;
+use crate::diagnostic::{Error, Mistake, Problem};
 use crate::engine::Game;
 use crate::limits;
-use crate::pages::replay::Gallery;
+use crate::program::Ruleset;
 use crate::records::Replay;
 use crate::records::corrections::Corrections;
-use crate::records::replaying::{Manner, Reading};
+use crate::records::replaying::{Reading, ReplayOptions};
 use crate::records::transcript::Transcript;
-use crate::render::json::{game_json, problem_json};
-use crate::render::narration::Narrator;
-use crate::render::replaying::{Tally, suggestions, verdict};
-use crate::render::{diagram, wrapped};
-use crate::rules::Ruleset;
-use crate::text::problem::{Error, Mistake, Problem};
+use crate::report::json::{game_json, problem_json};
+use crate::report::narration::Narrator;
+use crate::report::pages::replay::ReplayPage;
+use crate::report::replaying::{Tally, suggestions, verdict};
+use crate::report::{diagram, wrapped};
 
 /// Rulesets kept from one game to the next.
 const RULESETS_KEPT: usize = 64;
@@ -42,7 +42,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     summary: bool,
     #[command(flatten)]
-    copies: copies::Arguments,
+    exports: exports::Arguments,
     #[command(flatten)]
     page: Page,
 }
@@ -55,8 +55,8 @@ struct Run<'a> {
     console: &'a mut Console,
     given: Option<Ruleset>,
     known: FxHashMap<RulesKey, Ruleset>,
-    copies: Option<Copies>,
-    gallery: Option<Gallery>,
+    exports: Option<Exports>,
+    gallery: Option<ReplayPage>,
     tally: Tally,
 }
 
@@ -68,21 +68,21 @@ pub(super) fn run(
     let files = &arguments.games.paths(arguments.rules.as_slice(), console)?;
     let given = arguments.rules.as_deref().map(|rules| common.load(rules)).transpose()?;
     let outputs = common.outputs(given.as_ref(), files.iter().chain(&arguments.rules).cloned());
-    let page = arguments.page.create(&outputs, arguments.copies.save.as_deref())?;
-    let copies = Copies::new(&arguments.copies, outputs)?;
-    if common.json && copies.as_ref().is_some_and(Copies::takes_standard_output) {
+    let page = arguments.page.create(&outputs, arguments.exports.save.as_deref())?;
+    let exports = Exports::new(&arguments.exports, outputs)?;
+    if common.json && exports.as_ref().is_some_and(Exports::takes_standard_output) {
         let problem = Problem::new("the games and the JSON cannot both go to standard output");
         return Err(problem.with_help("name a file with --save").into());
     }
     let narrates = arguments.verbose
-        || files.len() == 1 && !arguments.summary && copies.is_none() && page.is_none();
+        || files.len() == 1 && !arguments.summary && exports.is_none() && page.is_none();
     let mut run = Run {
         common,
         console,
         given,
         known: FxHashMap::default(),
-        copies,
-        gallery: page.as_ref().map(|_| Gallery::default()),
+        exports,
+        gallery: page.as_ref().map(|_| ReplayPage::default()),
         tally: Tally::default(),
     };
     let (mut is_whole, mut is_empty) = (true, true);
@@ -101,7 +101,7 @@ pub(super) fn run(
                 Err(problem) => run.refuse(&title, &problem.into())?,
             }
             // Nobody is listening, and standard input may have no end.
-            let is_saving = run.copies.as_ref().is_some_and(|it| !it.takes_standard_output());
+            let is_saving = run.exports.as_ref().is_some_and(|it| !it.takes_standard_output());
             if run.console.is_closed() && is_standard_stream(path) && !is_saving && page.is_none() {
                 return Ok(());
             }
@@ -117,13 +117,13 @@ pub(super) fn run(
     if let (Some(page), Some(gallery)) = (page, run.gallery) {
         page.finish_with(&gallery.page())?;
     }
-    run.copies.map_or(Ok(()), |copies| copies.finish(total, is_whole, run.console))
+    run.exports.map_or(Ok(()), |exports| exports.finish(total, is_whole, run.console))
 }
 
 impl Run<'_> {
     /// Prints for people, out of the way of any games that are being printed.
     fn say(&mut self, text: &str) -> Result<(), Failure> {
-        if !self.copies.as_ref().is_some_and(Copies::takes_standard_output) {
+        if !self.exports.as_ref().is_some_and(Exports::takes_standard_output) {
             return self.console.print(text);
         }
         self.console.aside(text);
@@ -163,7 +163,7 @@ impl Run<'_> {
         &mut self,
         title: &str,
         transcript: &Transcript,
-        manner: &mut Manner,
+        manner: &mut ReplayOptions,
         in_full: bool,
     ) -> Result<(), Failure> {
         let replay =
@@ -187,8 +187,8 @@ impl Run<'_> {
             });
             self.console.report(disagreement.problem());
             self.console.aside(&format!("{}\n", diagram::position(replay.game(), "    ")));
-        } else if let Some(copies) = &mut self.copies {
-            copies.add(self.tally.total(), transcript, &replay.reading, self.console)?;
+        } else if let Some(exports) = &mut self.exports {
+            exports.add(self.tally.total(), transcript, &replay.reading, self.console)?;
         }
         if self.common.json {
             return self.console.json(&replay_json(title, &replay, corrections));

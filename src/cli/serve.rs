@@ -12,9 +12,9 @@ use super::Common;
 use super::effort::Threads;
 use super::output::{Console, Failure, Verdict};
 use crate::catalogue::{built_in, looks_like_path, unreadable};
+use crate::diagnostic::Problem;
+use crate::disk::is_standard_stream;
 use crate::limits::REQUEST_BYTES;
-use crate::text::problem::Problem;
-use crate::text::saving::is_standard_stream;
 use crate::workbench::jobs;
 use crate::workbench::server::{self, RulesFile, Workbench};
 

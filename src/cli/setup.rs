@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::output::{Console, Failure, Verdict};
-use crate::drawing::film::{Film, Scene};
+use crate::diagnostic::Mistake;
+use crate::diagnostic::Source;
 use crate::engine::{Game, Outcome};
+use crate::program::Ruleset;
 use crate::records::{movetext, positions};
-use crate::render::diagram;
-use crate::rules::Ruleset;
+use crate::report::diagram;
+use crate::report::drawing::animation::{Animation, Scene};
 use crate::text::decode::printable;
-use crate::text::problem::Mistake;
-use crate::text::source::Source;
 
 #[derive(Args)]
 pub(super) struct Setup {
@@ -43,7 +43,7 @@ impl Setup {
         let mut scene = Scene::of(&game);
         for ply in record.plies {
             match game.find_written(&ply.written) {
-                Ok(index) => scene = Film::shoot(&mut game, index).scene,
+                Ok(index) => scene = Animation::play(&mut game, index).scene,
                 Err(refusal) => {
                     let is_cut_off = game.outcome() == Some(&Outcome::CutOff);
                     console.note(if is_cut_off { Verdict::Unreadable } else { Verdict::Disagrees });

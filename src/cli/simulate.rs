@@ -13,14 +13,14 @@ use crate::analysis::players::Strategy;
 use crate::analysis::simulate::{Keeper, Simulation, USUAL_LAPS, USUAL_PLIES, simulate};
 use crate::analysis::sweep::{Run, combinations};
 use crate::analysis::totals::Totals;
+use crate::diagnostic::Problem;
+use crate::disk::OutputFile;
 use crate::engine::{Game, Move};
-use crate::pages;
+use crate::model::options::option_name;
 use crate::records::writing::{Form, Remarks};
-use crate::render::totals::{csv, run_json};
-use crate::render::{survey, wrapped};
-use crate::rules::options::option_name;
-use crate::text::problem::Problem;
-use crate::text::saving::OutputFile;
+use crate::report::pages;
+use crate::report::totals::{csv, run_json};
+use crate::report::{simulation, wrapped};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -112,17 +112,18 @@ pub(super) fn run(
     } else if common.json {
         console.json(&run_json(&runs[0], &simulation))
     } else if is_sweep {
-        let table = survey::aligned(&survey::sweep_table(&rules, &runs), arguments.sweep.len());
-        let heading = survey::heading(&rules, &simulation);
-        let caution = runs.iter().find_map(|run| survey::caution(&run.1));
+        let table =
+            simulation::aligned(&simulation::sweep_table(&rules, &runs), arguments.sweep.len());
+        let heading = simulation::heading(&rules, &simulation);
+        let caution = runs.iter().find_map(|run| simulation::caution(&run.1));
         let caution = caution
             .map(|it| wrapped("", &format!("Take care with some rows. {it}")))
             .unwrap_or_default();
-        console.print(&format!("{heading}\n{table}\n{}\n{caution}", survey::SWEEP_KEY))
+        console.print(&format!("{heading}\n{table}\n{}\n{caution}", simulation::SWEEP_KEY))
     } else {
         console.print(
-            &(survey::heading(&rules, &simulation)
-                + &survey::report(&rules, &simulation, &runs[0].1)),
+            &(simulation::heading(&rules, &simulation)
+                + &simulation::report(&rules, &simulation, &runs[0].1)),
         )
     }
 }

@@ -11,8 +11,8 @@ use super::output::{Console, Failure};
 use super::setup::Setup;
 use crate::analysis::solve::{Bounds, Request, Solution, solve};
 use crate::engine::Game;
-use crate::render::json::ruleset_json;
-use crate::render::{diagram, wrapped};
+use crate::report::json::ruleset_json;
+use crate::report::{diagram, wrapped};
 use crate::text::words::{count, list};
 
 #[derive(Args)]

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::accounts::{Claims, Section, refuse_shared_input};
 use super::output::{Console, Failure, Verdict};
 use super::{Common, is_standard_stream};
-use crate::report::traits::{self, Entry, Said};
-use crate::rules::Ruleset;
-use crate::text::problem::Problem;
+use crate::diagnostic::Problem;
+use crate::jobs::traits::{self, Entry, Said};
+use crate::program::Ruleset;
 use crate::text::words::capitalised;
 use crate::traits::{profile, search};
 use crate::verify::drafting;
@@ -71,7 +71,7 @@ pub(super) fn profile(
     let rules = common.load(&arguments.rules)?;
     let held = profile::profile(&rules, arguments.seed);
     if common.json {
-        let ruleset = crate::render::json::ruleset_json(&rules);
+        let ruleset = crate::report::json::ruleset_json(&rules);
         return console.json(
             &json!({"ruleset": ruleset, "traits": held.iter().map(Said::from).collect::<Vec<_>>()}),
         );
@@ -89,7 +89,7 @@ pub(super) fn draft(
     let texts = claims.read_with(description)?;
     let stem = description.file_stem().filter(|_| !is_standard_stream(description));
     let name = name.clone().or(stem.map(|it| capitalised(&it.to_string_lossy())));
-    let draft = drafting::draft(&texts.papers(section), name.as_deref().unwrap_or("Draft"))?;
+    let draft = drafting::draft(&texts.inputs(section), name.as_deref().unwrap_or("Draft"))?;
     draft.warnings.iter().for_each(|it| console.report(it));
     let fault = match Ruleset::parse(&draft.text) {
         Err(error) => {

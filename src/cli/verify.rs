@@ -7,12 +7,12 @@ use clap::Args;
 use super::accounts::{Claims, Section, refuse_shared_input};
 use super::output::{Console, Failure, Verdict};
 use super::{Common, Page, files, is_standard_stream};
-use crate::pages;
-use crate::render::verification;
-use crate::report::accounts::Accounts;
-use crate::report::verification::Verification;
-use crate::rules::Ruleset;
-use crate::text::problem::Problem;
+use crate::diagnostic::Problem;
+use crate::jobs::accounts::Accounts;
+use crate::jobs::verification::Verification;
+use crate::program::Ruleset;
+use crate::report::pages;
+use crate::report::verification;
 use crate::verify::{self, Conclusion};
 
 #[derive(Args)]
@@ -87,22 +87,22 @@ pub(super) fn run(
     let page = arguments.page.create(&outputs, None)?;
 
     let mut reports = Vec::new();
-    for papers in texts.iter().map(|it| it.papers(&arguments.section)) {
-        let report = verify::report(&rules, &papers, arguments.seed, !arguments.no_questions)?;
+    for inputs in texts.iter().map(|it| it.inputs(&arguments.section)) {
+        let report = verify::report(&rules, &inputs, arguments.seed, !arguments.no_questions)?;
         report.warnings.iter().for_each(|it| console.report(it));
         console.note(match report.conclusion() {
             Conclusion::Obeys => Verdict::Agrees,
             Conclusion::Incomplete if !strict => Verdict::Incomplete,
             _ => Verdict::Disagrees,
         });
-        reports.push((report, papers));
+        reports.push((report, inputs));
     }
-    if let [(report, papers)] = &reports[..] {
-        page.map(|it| it.finish_with(&pages::verification::page(report, papers, *strict)))
+    if let [(report, inputs)] = &reports[..] {
+        page.map(|it| it.finish_with(&pages::verification::page(report, inputs, *strict)))
             .transpose()?;
         return match common.json {
-            true => console.json(&Verification::new(report, papers)),
-            false => console.print(&verification::text(report, papers, *strict)),
+            true => console.json(&Verification::new(report, inputs)),
+            false => console.print(&verification::text(report, inputs, *strict)),
         };
     }
     let accounts = Accounts::new(&reports);

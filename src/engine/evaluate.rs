@@ -6,7 +6,7 @@ use super::legality::{self, Trial};
 use super::position::Position;
 use super::turn::{Locals, NO_LOCALS, Played, Sowing, cut_off, gap};
 use crate::board::{Cell, PitList, PitSet, Player, Way};
-use crate::rules::program::{Counts, Fact, FixedPits, NOTHING, Pits, Program, Tense, Test, Value};
+use crate::program::{Counts, Fact, FixedPits, NOTHING, Pits, Program, Tense, Test, Value};
 
 /// Counts the work of one ply, and notes what spoils it.
 #[derive(Debug)]

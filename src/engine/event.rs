@@ -2,7 +2,7 @@
 
 use super::outcome::Outcome;
 use crate::board::{Cell, PitSet, Player, Way};
-use crate::rules::program::RuleId;
+use crate::program::RuleId;
 use crate::syntax::ast::PitChange;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,12 +10,12 @@ use super::outcome::Outcome;
 use super::position::Position;
 use super::turn::{Flow, Turn};
 use crate::board::{Cell, Player};
+use crate::diagnostic::Span;
+use crate::diagnostic::{Error, Problem};
 use crate::limits;
-use crate::rules::Ruleset;
-use crate::rules::program::{Program, RuleId, Test};
+use crate::program::Ruleset;
+use crate::program::{Program, RuleId, Test};
 use crate::syntax::moment::Moment;
-use crate::text::problem::{Error, Problem};
-use crate::text::source::Span;
 use crate::text::words::{list, quoted};
 
 /// A game under some ruleset, from a start to wherever it has come.
@@ -288,7 +288,7 @@ impl Game {
                 by_rule(rule),
             );
         }
-        let declared = |keyword| self.rules.draft.declaration(keyword).map(|it| it.span);
+        let declared = |keyword| self.rules.document.declaration(keyword).map(|it| it.span);
         match opening {
             Opening::Named(rule) => {
                 refuse(format!("{mover} cannot play `{name}` now"), by_rule(rule))

@@ -175,12 +175,12 @@ pub(crate) fn generated(seed: u64) -> String {
         "tie",
         "draw_lots",
     ]);
-    let deed = pick(&[
+    let action = pick(&[
         "swap seats",
         "choose way from left or right\n  if way is left, capture pit 1 of own side",
         "choose heap from 1 to 2\n  capture heap from pit 2 of own side",
     ]);
-    let named = format!("rule {name}: as a move if own side holds {}\n  {deed}\n", pick(&counts));
+    let named = format!("rule {name}: as a move if own side holds {}\n  {action}\n", pick(&counts));
     let rounds = "use stuck_ends_round, gather_own_side, take_turns_starting\n\
                   rule refill: between rounds\n  for each player\n    fill own side with seeds each from own store\n    \
                   close own side where pit is empty\n    if own side is empty, mover loses\n";

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::position::Position;
 use crate::board::{Cell, Player};
-use crate::rules::program::Program;
+use crate::program::Program;
 
 /// A hash table whose latest entries can be taken back, as a search needs.
 #[derive(Clone, Debug, Default)]

@@ -7,10 +7,10 @@ use super::event::Unobserved;
 use super::moves::{Move, Opening, mark_forced};
 use super::position::Position;
 use super::turn::{Halt, Played, Sowing, Turn, cut_off};
+use crate::diagnostic::Span;
 use crate::limits;
-use crate::rules::program::{Demand, Filter, Program, RuleId};
+use crate::program::{Demand, Filter, Program, RuleId};
 use crate::syntax::moment::Moment;
-use crate::text::source::Span;
 
 /// Listing the moves may take as much work as this many plies.
 const PLIES_OF_WORK: u64 = 4;

@@ -1,8 +1,9 @@
 //! The interpreter. The meaning of the language exists here and nowhere else.
 
-mod deeds;
+mod actions;
 pub(crate) mod evaluate;
 pub(crate) mod event;
+mod fast;
 mod game;
 #[cfg(test)]
 pub(crate) mod generated;
@@ -11,7 +12,6 @@ mod legality;
 pub(crate) mod moves;
 pub(crate) mod notation;
 pub(crate) mod outcome;
-mod packed;
 pub(crate) mod position;
 pub(crate) mod probe;
 mod referee;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::board::{Cell, Way};
-use crate::rules::program::{Kind, Program, RuleId};
+use crate::program::{Kind, Program, RuleId};
 
 /// One ply: a pit or a named move, with every choice that is made on the way.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,11 +5,11 @@
 use super::event::Unobserved;
 use super::position::Position;
 use crate::board::{Cell, PitSet, Player, Way};
+use crate::diagnostic::Problem;
 use crate::limits;
-use crate::rules::program::{Kind, NOTHING, Program};
+use crate::program::{Kind, NOTHING, Program};
 use crate::syntax::moment::Moment;
 use crate::text::decode::plain;
-use crate::text::problem::Problem;
 use crate::text::words::{count, did_you_mean, one_of, quoted};
 
 const DUE_OR_DONE: [&str; 2] = ["due", "done"];

@@ -2,7 +2,7 @@
 
 use crate::board::{Cell, PitSet, Player};
 use crate::limits;
-use crate::rules::program::Program;
+use crate::program::Program;
 use crate::syntax::ast::Lifetime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

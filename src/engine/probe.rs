@@ -6,7 +6,7 @@ use super::position::Position;
 use super::turn::Sowing;
 use crate::board::{Cell, PitList, PitSet, Player, Way};
 use crate::limits;
-use crate::rules::program::{Pits, Program, Test, Value};
+use crate::program::{Pits, Program, Test, Value};
 use crate::syntax::ast::PitChange;
 
 #[derive(Clone, Copy)]

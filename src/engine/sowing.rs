@@ -6,14 +6,14 @@ use super::outcome::Outcome;
 use super::position::Position;
 use super::turn::{Flow, Halt, Played, Scope, Sowing, Turn, cut_off, gap};
 use crate::board::{Cell, Way};
-use crate::rules::program::{EITHER_WAY, Kind, RuleId};
+use crate::program::{EITHER_WAY, Kind, RuleId};
 use crate::syntax::moment::Moment;
 
 /// Relays shorter than this are not watched for cycles, which spares nearly all of them.
 const FIRST_WATCHED_LAP: u64 = 32;
 
 /// A landing kept for comparison, renewed at doubling intervals (Brent's method).
-struct Landmark {
+struct Checkpoint {
     position: Position,
     sowing: Sowing,
     answers_left: usize,
@@ -61,7 +61,7 @@ impl<O: Observer> Turn<'_, O> {
     }
 
     pub(super) fn finish(&mut self, mut flow: Flow) -> Played<()> {
-        let mut landmark = None;
+        let mut checkpoint = None;
         while let Flow::Sow { at, inside } = flow
             && self.position.at(Cell::HAND) > 0
         {
@@ -73,7 +73,7 @@ impl<O: Observer> Turn<'_, O> {
             self.fire(Moment::OnLifting)?;
             let Some(last) = self.lap(at, inside)? else { break };
             if self.sowing.laps >= FIRST_WATCHED_LAP + u64::from(self.program.uses.laps) {
-                self.watch_for_cycle(&mut landmark)?;
+                self.watch_for_cycle(&mut checkpoint)?;
             }
             flow = self.fire(if last.is_pit() {
                 Moment::OnLanding
@@ -150,9 +150,9 @@ impl<O: Observer> Turn<'_, O> {
         gap("there are seeds to sow, but every pit is skipped or closed")
     }
 
-    fn watch_for_cycle(&mut self, landmark: &mut Option<Box<Landmark>>) -> Played<()> {
+    fn watch_for_cycle(&mut self, checkpoint: &mut Option<Box<Checkpoint>>) -> Played<()> {
         let laps = self.sowing.laps;
-        if let Some(known) = landmark
+        if let Some(known) = checkpoint
             && known.sowing == (Sowing { laps: known.sowing.laps, ..self.sowing })
             && known.position == self.position
             && known.answers_left == self.answers.len()
@@ -160,9 +160,9 @@ impl<O: Observer> Turn<'_, O> {
             self.sowing.endless = true;
             return Err(Halt::Stopped(Outcome::Endless { laps: laps - known.sowing.laps }).into());
         }
-        if landmark.as_ref().is_none_or(|known| laps >= 2 * known.sowing.laps) {
+        if checkpoint.as_ref().is_none_or(|known| laps >= 2 * known.sowing.laps) {
             let (position, sowing, answers_left) = (self.position, self.sowing, self.answers.len());
-            *landmark = Some(Box::new(Landmark { position, sowing, answers_left }));
+            *checkpoint = Some(Box::new(Checkpoint { position, sowing, answers_left }));
         }
         Ok(())
     }

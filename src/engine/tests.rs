@@ -9,7 +9,7 @@ use super::position::Position;
 use super::{Game, Outcome, notation};
 use crate::board::{Cell, PitSet, Player};
 use crate::limits::BULK_PLY_STEPS;
-use crate::rules::program::{Kind, Program};
+use crate::program::{Kind, Program};
 use crate::{Ruleset, catalogue};
 
 /// Visits every position of a few random games.
@@ -144,7 +144,7 @@ fn turned(program: &Program, position: &Position) -> Position {
 
 /// Whether the board can be turned round, and the rules in force never name a side or a pit.
 fn treats_both_alike(rules: &Ruleset) -> bool {
-    let code = rules.draft.sources[0].text.split("\nexample").next().unwrap();
+    let code = rules.document.sources[0].text.split("\nexample").next().unwrap();
     let code: String = code.split('"').step_by(2).collect();
     let code =
         code.lines().filter(|line| !line.contains("pie_rule and")).collect::<Vec<_>>().join(" ");

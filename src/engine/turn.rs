@@ -6,10 +6,10 @@ use super::moves::Answer;
 use super::outcome::Outcome;
 use super::position::Position;
 use crate::board::{Cell, PitSet, Player, Way};
+use crate::diagnostic::Span;
 use crate::limits;
-use crate::rules::program::{Kind, Program, RuleId};
+use crate::program::{Kind, Program, RuleId};
 use crate::syntax::moment::Moment;
-use crate::text::source::Span;
 
 /// What `let`, `choose` and `for each` have named: an integer or a set of pits in each slot.
 pub(super) type Locals = [u128; limits::LOCALS];

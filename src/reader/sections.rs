@@ -2,7 +2,7 @@
 
 use super::cues::has_cue;
 use super::sentences::Sentence;
-use crate::text::problem::Problem;
+use crate::diagnostic::Problem;
 use crate::text::words::{folded, one_of, quoted};
 
 /// Keeps the sentences of the section that is asked for, and gives the name of the one that is the

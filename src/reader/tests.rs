@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use super::grammar::{Facts, GRAMMAR, Pattern};
 use super::meanings::MEANINGS;
 use super::{Reading, read};
-use crate::text::source::Source;
+use crate::diagnostic::Source;
 
 fn readings(prose: &str) -> Vec<Reading> {
     read(&Source::new("", prose), None, "", &[])

@@ -1,16 +1,16 @@
 //! Plays written moves one by one, and checks all that a record says of each.
 
-use super::deeds::Deeds;
+use super::ply_log::PlyLog;
 use super::record::{Claim, Landing, Ply, Stated};
 use super::replaying::pair;
 use crate::board::{Cell, Player};
+use crate::diagnostic::Span;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move, Outcome, Refusal, notation};
 use crate::limits;
-use crate::rules::Ruleset;
-use crate::rules::program::RuleId;
+use crate::program::RuleId;
+use crate::program::Ruleset;
 use crate::syntax::moment::Moment;
-use crate::text::source::Span;
 use crate::text::words::{count, list};
 
 /// The first thing in a record that the rules do not bear out.
@@ -41,16 +41,16 @@ pub(crate) enum FaultKind {
 #[derive(Clone, Debug)]
 pub(super) struct Checker {
     pub(super) game: Game,
-    pub(super) deeds: Deeds,
+    pub(super) log: PlyLog,
     opener: Player,
     last_mover: Option<Player>,
 }
 
 impl Checker {
     pub(super) fn new(rules: &Ruleset, start: Option<Position>) -> Checker {
-        let mut deeds = Deeds::default();
-        let game = Game::begin(rules, start, limits::PLY_STEPS, &mut deeds);
-        Checker { opener: game.mover(), game, deeds, last_mover: None }
+        let mut log = PlyLog::default();
+        let game = Game::begin(rules, start, limits::PLY_STEPS, &mut log);
+        Checker { opener: game.mover(), game, log, last_mover: None }
     }
 
     fn rule_line(&self, rule: RuleId) -> Span {
@@ -58,7 +58,7 @@ impl Checker {
     }
 
     fn ending_line(&self) -> Option<Span> {
-        self.deeds.ended_by.map(|rule| self.rule_line(rule))
+        self.log.ended_by.map(|rule| self.rule_line(rule))
     }
 
     /// Plays a ply of the record, and gives the move that it stood for.
@@ -104,12 +104,12 @@ impl Checker {
     ) -> Result<Move, Fault> {
         let (played, before) = (self.game.legal_moves()[index].clone(), self.game.now);
         let (mut moved, mut causes) =
-            (std::mem::take(&mut self.deeds.moved), std::mem::take(&mut self.deeds.causes));
+            (std::mem::take(&mut self.log.moved), std::mem::take(&mut self.log.causes));
         moved.clear();
         causes.clear();
-        self.deeds = Deeds { moved, causes, ..Deeds::default() };
+        self.log = PlyLog { moved, causes, ..PlyLog::default() };
         self.last_mover = Some(before.mover);
-        self.game.play_nth(index, &mut self.deeds);
+        self.game.play_nth(index, &mut self.log);
         for (claim, span) in claims {
             self.goes_on(*span)?;
             let Some(reason) = self.after(claim, &before) else { continue };
@@ -120,8 +120,8 @@ impl Checker {
                 _ => reason,
             };
             let causes =
-                if matches!(claim, Claim::Landing(_)) { &[][..] } else { &self.deeds.causes };
-            let sowing = self.game.rules.draft.declaration("sow").filter(|_| causes.is_empty());
+                if matches!(claim, Claim::Landing(_)) { &[][..] } else { &self.log.causes };
+            let sowing = self.game.rules.document.declaration("sow").filter(|_| causes.is_empty());
             let lines =
                 causes.iter().map(|&rule| self.rule_line(rule)).chain(sowing.map(|sow| sow.span));
             return Err(Fault {
@@ -171,12 +171,12 @@ impl Checker {
 
     /// What is wrong with a claim about the ply just played, if anything.
     fn after(&self, claim: &Claim, before: &Position) -> Option<String> {
-        let (game, deeds, mover) = (&self.game, &self.deeds, before.mover);
+        let (game, log, mover) = (&self.game, &self.log, before.mover);
         let (program, grid) = (game.program(), game.program().table.grid);
         // Programs count the final sweep with the last move, and people do not.
         let may_hold = |player: Player, seeds: i64| {
             let holds = |position: &Position| i64::from(position.at(Cell::store(player))) == seeds;
-            holds(&game.now) || holds(&deeds.unswept(program, &game.now))
+            holds(&game.now) || holds(&log.unswept(program, &game.now))
         };
         let held = i64::from(before.at(Cell::store(mover)));
         let gain = || count(i64::from(game.store(mover)) - held, "seed");
@@ -190,7 +190,7 @@ impl Checker {
                     it.3 == Cell::store(mover) && program.rules[it.0].moment <= Moment::AfterMoving
                 };
                 let captured: u32 =
-                    deeds.moved.iter().filter(is_capture).map(|it| u32::from(it.1)).sum();
+                    log.moved.iter().filter(is_capture).map(|it| u32::from(it.1)).sum();
                 (captured != *marked && !may_hold(mover, held + i64::from(*marked))).then(|| {
                     format!(
                         "the record has {marked} captured, but {mover} captures {}",
@@ -208,7 +208,7 @@ impl Checker {
                 })
             }
             Claim::Landing(landing) => self.landing(*landing),
-            Claim::Tuzdyk(is_marked) => match (is_marked, deeds.claimed) {
+            Claim::Tuzdyk(is_marked) => match (is_marked, log.claimed) {
                 (true, None) => {
                     Some("the record marks a tuzdyk, but the move claims no pit".into())
                 }
@@ -218,7 +218,7 @@ impl Checker {
                 )),
                 _ => None,
             },
-            Claim::Takasa => (deeds.lifted_from & before.sides[mover.opponent().index()])
+            Claim::Takasa => (log.lifted_from & before.sides[mover.opponent().index()])
                 .iter()
                 .next()
                 .map(|pit| {
@@ -262,7 +262,7 @@ impl Checker {
 
     fn landing(&self, landing: Landing) -> Option<String> {
         let grid = self.game.program().table.grid;
-        let Some(last) = self.deeds.last else {
+        let Some(last) = self.log.last else {
             return Some("the record says where the last seed falls, but none is sown".into());
         };
         let (stated, actual) = match landing {
@@ -286,7 +286,7 @@ impl Checker {
         if self.game.outcome().is_some() {
             // At the end nobody is to move, and the board may be shown before or after the sweep.
             // PlayStrategy shows the board before it with the stores after it.
-            let unswept = self.deeds.unswept(program, &now);
+            let unswept = self.log.unswept(program, &now);
             let mut mixed = now;
             mixed.seeds[..program.table.grid.pits()]
                 .copy_from_slice(&unswept.seeds[..program.table.grid.pits()]);

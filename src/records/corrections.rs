@@ -8,8 +8,8 @@ use super::record::{Claim, Ply, Record};
 use super::replaying::Reading;
 use super::transcript::Transcript;
 use crate::board::Cell;
+use crate::diagnostic::Span;
 use crate::limits;
-use crate::text::source::Span;
 
 /// A slip shows within this many plies, or it is not looked for.
 const LOOK_BACK: usize = 400;
@@ -190,7 +190,7 @@ impl Search<'_> {
         let (plies, mut after) = (&self.record.plies, stage.clone());
         let Ok(index) = stage.find(&plies[at]) else { return };
         if after.play(index, plies[at].claims.iter().filter(|(_, span)| *span != wrong)).is_ok() {
-            let played = self.spell(stage, index, after.deeds.last);
+            let played = self.spell(stage, index, after.log.last);
             if self.agrees(after, &plies[at + 1..], stage) {
                 self.note(at, Slip::Mark, Some(played));
             }
@@ -216,7 +216,7 @@ impl Search<'_> {
                 let is_played = after
                     .play(index, ply.claims.iter().filter(is_kept).filter(|_| slip == Slip::Pit))
                     .is_ok();
-                let last = after.deeds.last;
+                let last = after.log.last;
                 // A try that has failed already is still charged for.
                 let rest = if is_played { &plies[rest..] } else { &[] };
                 if self.agrees(after, rest, stage) && is_played {

@@ -1,4 +1,4 @@
-//! Copies a list of moves to a sheet: `1. F f 2. B e+2 {a comment}`, `76(10) 98`, `3-6 8`.
+//! Exports a list of moves to a sheet: `1. F f 2. B e+2 {a comment}`, `76(10) 98`, `3-6 8`.
 
 use std::ops::Range;
 
@@ -8,10 +8,10 @@ use super::semicolons::{self, Sequel};
 use super::shapes::{self, is_dash, is_number, is_tuzdyk_mark};
 use super::sheet::{Sheet, place, span, word};
 use super::{positions, results, tags};
-use crate::rules::program::Program;
+use crate::diagnostic::Mistake;
+use crate::diagnostic::Span;
+use crate::program::Program;
 use crate::text::decode::plain;
-use crate::text::problem::Mistake;
-use crate::text::source::Span;
 use crate::text::words::quoted;
 
 /// Letters in a result that is given in words among the moves.

@@ -4,11 +4,11 @@ use super::record::{Claim, Hand, Landing, Ply, Record, Written};
 use super::shapes::{self, is_dash, is_number, is_overbar};
 use super::sheet::{Entry, Sheet, span, too_many_plies};
 use crate::board::{Cell, Grid, Player};
+use crate::diagnostic::Mistake;
 use crate::engine::moves::Opening;
 use crate::engine::notation;
 use crate::limits;
-use crate::rules::program::Program;
-use crate::text::problem::Mistake;
+use crate::program::Program;
 use crate::text::words::{folded, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,10 +5,10 @@ use super::shapes::words;
 use super::sheet::{Sheet, place, short, span};
 use super::tags;
 use crate::board::Player;
+use crate::diagnostic::Mistake;
+use crate::diagnostic::Span;
 use crate::syntax::ast::Word;
 use crate::text::decode::plain;
-use crate::text::problem::Mistake;
-use crate::text::source::Span;
 use crate::text::words::quoted;
 
 pub(super) fn is_first_line(line: &str) -> bool {

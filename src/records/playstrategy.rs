@@ -8,8 +8,8 @@ use super::record::Stated;
 use super::sheet::{Sheet, place, short, span, word};
 use super::{movetext, tags};
 use crate::board::Player;
+use crate::diagnostic::Mistake;
 use crate::syntax::ast::Word;
-use crate::text::problem::Mistake;
 
 /// Its other keys say nothing of the play.
 #[derive(Deserialize)]

@@ -10,10 +10,10 @@ use super::table::Table;
 use super::transcript::{Layout, Transcript};
 use super::{openspiel, positions, trace};
 use crate::catalogue::unreadable;
+use crate::diagnostic::Problem;
+use crate::diagnostic::Source;
 use crate::limits;
 use crate::text::decode::{Lines, printable, size};
-use crate::text::problem::Problem;
-use crate::text::source::Source;
 use crate::text::words::list;
 
 /// Lines that are looked at to tell a title or a table, and that one row may span.

@@ -8,7 +8,7 @@ use super::shapes::is_number;
 use super::sheet::{Entry, Sheet};
 use crate::board::Way;
 use crate::engine::moves::Opening;
-use crate::rules::program::{Program, Value};
+use crate::program::{Program, Value};
 
 /// The notations that a record could be in, likeliest first.
 #[derive(Debug, Default)]

@@ -2,10 +2,10 @@
 
 use super::notation::Notation;
 use crate::board::{Cell, Player};
+use crate::diagnostic::Span;
 use crate::engine::moves::Opening;
 use crate::engine::position::Position;
 use crate::syntax::ast::Word;
-use crate::text::source::Span;
 
 /// What has to be known before the moves can be read.
 #[derive(Clone, Debug, Default)]

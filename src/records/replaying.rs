@@ -9,11 +9,11 @@ use super::recognising::Candidates;
 use super::record::{Claim, Record, Stated};
 use super::transcript::Transcript;
 use super::writing::{Remarks, points};
+use crate::diagnostic::{Error, Mistake, Problem};
 use crate::engine::{Game, Move, Outcome};
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 use crate::syntax::ast::Word;
 use crate::syntax::moment::Moment;
-use crate::text::problem::{Error, Mistake, Problem};
 
 /// A record, replayed as far as it agrees with the rules.
 #[derive(Clone, Debug)]
@@ -68,7 +68,7 @@ pub fn replay<'a>(
     rules: &'a Ruleset,
     transcript: impl Read + 'a,
 ) -> Result<impl Iterator<Item = Result<Replay, Error>> + 'a, Error> {
-    let mut manner = Manner::default();
+    let mut manner = ReplayOptions::default();
     Ok(Transcripts::new("record", transcript)?.map(move |transcript| {
         let transcript = transcript?;
         let rules = transcript.options_applied(rules, |_| false)?;
@@ -82,7 +82,7 @@ pub fn replay<'a>(
 
 /// How the games of one file are to be read.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Manner {
+pub(crate) struct ReplayOptions {
     pub(crate) notation: Option<Notation>,
     /// Moves after the end of the game are accepted.
     pub(crate) plays_on: bool,
@@ -164,7 +164,7 @@ impl Reading {
         let goes_on =
             self.game().outcome().is_some() && self.game().plies() < self.record.plies.len();
         let rule =
-            self.checker.deeds.ended_by.filter(|_| goes_on && fault.kind != FaultKind::Result)?;
+            self.checker.log.ended_by.filter(|_| goes_on && fault.kind != FaultKind::Result)?;
         let moment = self.game().program().rules[rule].moment;
         let can_waive =
             matches!(moment, Moment::AfterMoving | Moment::BetweenMoves | Moment::OnRepetition);
@@ -221,7 +221,7 @@ impl Transcript {
         Ok(reading)
     }
 
-    fn candidates(&self, rules: &Ruleset, manner: Manner) -> Candidates {
+    fn candidates(&self, rules: &Ruleset, manner: ReplayOptions) -> Candidates {
         let stated = self.heading().ok().and_then(|heading| heading.notation);
         match (self.sheet(), manner.notation.or(stated)) {
             (None, _) => Candidates::only(Notation::Letters),
@@ -234,7 +234,7 @@ impl Transcript {
     pub(crate) fn readings(
         &self,
         rules: &Ruleset,
-        manner: Manner,
+        manner: ReplayOptions,
     ) -> Result<Vec<Reading>, Mistake> {
         let candidates = self.candidates(rules, manner);
         let (mut agreeing, mut nearest, mut mistake) = (Vec::new(), None::<(usize, Reading)>, None);
@@ -262,11 +262,20 @@ impl Transcript {
         }
     }
 
-    fn rival(&self, candidates: &Candidates, rules: &Ruleset, manner: Manner) -> Option<Reading> {
+    fn rival(
+        &self,
+        candidates: &Candidates,
+        rules: &Ruleset,
+        manner: ReplayOptions,
+    ) -> Option<Reading> {
         self.reading(candidates.rival?, rules, manner.plays_on).ok().filter(|it| it.fault.is_none())
     }
 
-    pub(crate) fn replay(&self, rules: &Ruleset, manner: &mut Manner) -> Result<Replay, Problem> {
+    pub(crate) fn replay(
+        &self,
+        rules: &Ruleset,
+        manner: &mut ReplayOptions,
+    ) -> Result<Replay, Problem> {
         let mut readings = self.readings(rules, *manner).map_err(|it| it.locate(&self.source))?;
         let proven = readings.iter().position(|it| Some(it.notation) == manner.proven);
         let reading = readings.remove(proven.unwrap_or_default());
@@ -292,7 +301,7 @@ impl Transcript {
     }
 
     /// The flag under which a record that disagrees would agree, if there is one.
-    fn advice(&self, reading: &Reading, rules: &Ruleset, manner: Manner) -> String {
+    fn advice(&self, reading: &Reading, rules: &Ruleset, manner: ReplayOptions) -> String {
         let agrees_played_on =
             || self.reading(reading.notation, rules, true).is_ok_and(|it| it.fault.is_none());
         if !manner.plays_on && reading.game().outcome().is_some() && agrees_played_on() {
@@ -307,13 +316,13 @@ impl Transcript {
     }
 
     fn ambiguity(&self, one: &Reading, other: &Reading) -> Problem {
-        let parting = one.moves.iter().zip(&other.moves).take_while(|(a, b)| a == b).count();
+        let divergence = one.moves.iter().zip(&other.moves).take_while(|(a, b)| a == b).count();
         let choice = |reading: &Reading| {
             let (name, _, about) = reading.notation.about();
-            let pit = reading.moves.get(parting).map(|ply| reading.game().notation(ply));
+            let pit = reading.moves.get(divergence).map(|ply| reading.game().notation(ply));
             format!("--notation {name} ({about}) makes it {}", pit.unwrap_or_default())
         };
-        let at = one.record.plies.get(parting).map(|ply| ply.span).unwrap_or_default();
+        let at = one.record.plies.get(divergence).map(|ply| ply.span).unwrap_or_default();
         let message = "this record can be read in two ways, which give different games; choose one with --notation";
         Mistake::new(at, message).help(choice(one)).help(choice(other)).locate(&self.source)
     }

@@ -1,11 +1,11 @@
 //! Finds the legal move that a written one stands for.
 
-use super::deeds::Deeds;
+use super::ply_log::PlyLog;
 use super::record::{Hand, Written};
 use crate::board::{Cell, Player, Way};
 use crate::engine::moves::Opening;
 use crate::engine::{Game, Refusal};
-use crate::rules::program::Kind;
+use crate::program::Kind;
 
 impl Game {
     /// The index of the legal move that is written so, or why there is none.
@@ -15,7 +15,7 @@ impl Game {
                 "?" => "the record does not know this move".into(),
                 name => format!("this game has no pit or move {name}"),
             },
-            line: self.rules.draft.declaration("board").map(|board| board.span),
+            line: self.rules.document.declaration("board").map(|board| board.span),
         })?;
         let grid = self.program().table.grid;
         let is_turned = written.is_own && self.mover() == Player::North && grid.rows > 1;
@@ -31,10 +31,10 @@ impl Game {
         }
     }
 
-    fn tried(&self, index: usize) -> Deeds {
-        let mut deeds = Deeds::default();
-        self.clone().play_nth(index, &mut deeds);
-        deeds
+    fn tried(&self, index: usize) -> PlyLog {
+        let mut log = PlyLog::default();
+        self.clone().play_nth(index, &mut log);
+        log
     }
 
     /// A record may state the way of sowing where there was no choice of it.
@@ -51,7 +51,7 @@ impl Game {
                 Some((index, stated, actual)) if stated == actual => Ok(index),
                 Some((_, stated, actual)) if refusal.line.is_none() => {
                     let (name, line) =
-                        (opening.text(self.program()), self.rules.draft.declaration("sow"));
+                        (opening.text(self.program()), self.rules.document.declaration("sow"));
                     let reason =
                         format!("{name} is sown {} here, not {}", actual.word(), stated.word());
                     Err(Refusal { reason, line: line.map(|it| it.span) })

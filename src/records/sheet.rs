@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::positions;
 use super::record::{Claim, Stated};
+use crate::diagnostic::Mistake;
+use crate::diagnostic::Span;
 use crate::limits;
 use crate::syntax::ast::Word;
 use crate::text::decode::size;
-use crate::text::problem::Mistake;
-use crate::text::source::Span;
 
 /// Warnings about one game.
 const DOUBTS: usize = 3;

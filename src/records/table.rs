@@ -10,9 +10,9 @@ use super::shapes::{self, is_move_like, is_number};
 use super::sheet::{Sheet, span};
 use super::{positions, results, tags};
 use crate::board::Player::{self, North, South};
+use crate::diagnostic::Mistake;
+use crate::diagnostic::Span;
 use crate::limits;
-use crate::text::problem::Mistake;
-use crate::text::source::Span;
 use crate::text::words::{folded, quoted};
 
 #[derive(Clone, Debug)]
@@ -211,7 +211,7 @@ impl Table {
         (game, number)
     }
 
-    /// Copies the rows in `text[from..]` to a sheet.
+    /// Exports the rows in `text[from..]` to a sheet.
     pub(super) fn read(&self, text: &str, from: usize, sheet: &mut Sheet) -> Result<(), Mistake> {
         let (mut at, mut names) = (from, Vec::new());
         while at < text.len() {

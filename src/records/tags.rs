@@ -5,10 +5,10 @@ use super::record::Heading;
 use super::results;
 use super::shapes::{self, is_blank, is_tag};
 use super::sheet::{Sheet, place, short, span, word};
+use crate::diagnostic::Mistake;
 use crate::limits;
 use crate::syntax::ast::Word;
 use crate::text::decode::plain;
-use crate::text::problem::Mistake;
 use crate::text::words::{one_of, quoted};
 
 /// Tags that bear on the replay, so that a second one cannot be passed over.

@@ -6,7 +6,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::corrections::Slip;
 use super::reader::Transcripts;
-use super::replaying::Manner;
+use super::replaying::ReplayOptions;
 use super::transcript::Transcript;
 use super::writing::Form;
 use super::{Replay, writing};
@@ -30,7 +30,7 @@ fn only_game(text: &str, rules: &Ruleset) -> (Transcript, Replay) {
     let mut games: Vec<_> = Transcripts::new("record", text.as_bytes()).unwrap().collect();
     assert_eq!(games.len(), 1, "{text}");
     let transcript = games.remove(0).unwrap();
-    let replay = transcript.replay(rules, &mut Manner::default());
+    let replay = transcript.replay(rules, &mut ReplayOptions::default());
     (transcript, replay.unwrap_or_else(|problem| panic!("{problem}\n{text}")))
 }
 
@@ -40,7 +40,7 @@ fn a_written_game_of_any_ruleset_reads_back_as_itself() {
     for name in catalogue() {
         let rules = Ruleset::built_in(name).unwrap();
         let named = Ruleset::built_in(rules.name()).unwrap();
-        assert_eq!(named.draft.sources[0].name, rules.draft.sources[0].name);
+        assert_eq!(named.document.sources[0].name, rules.document.sources[0].name);
         let mut midway = Game::new(&rules);
         random_moves(&midway, 5, &mut random).iter().for_each(|ply| midway.play(ply).unwrap());
         let midway = Game::from_position(&rules, &midway.position()).unwrap();
@@ -218,7 +218,7 @@ fn spoilt_records_are_refused_or_replayed() {
         let index = random.random_range(0..SAMPLES.len());
         let bytes = spoilt(&mut random, SAMPLES[index].1);
         let rules = if seed % 10 == 0 { rules.choose(&mut random).unwrap() } else { &rules[index] };
-        let mut manner = Manner { plays_on: seed % 3 == 0, ..Manner::default() };
+        let mut manner = ReplayOptions { plays_on: seed % 3 == 0, ..ReplayOptions::default() };
         manner.notation =
             super::notation::Notation::ALL.choose(&mut random).copied().filter(|_| seed % 7 == 0);
         let run = std::panic::AssertUnwindSafe(|| {

@@ -10,16 +10,16 @@ use serde_json::value::RawValue;
 use super::record::{Claim, Heading, Ply, Record, Stated, Written};
 use super::sheet::{place, short, too_many_plies};
 use crate::board::Player;
+use crate::diagnostic::Mistake;
+use crate::diagnostic::Span;
 use crate::engine::event::Unobserved;
 use crate::engine::moves::Opening;
 use crate::engine::notation;
 use crate::engine::position::Position;
 use crate::limits;
-use crate::rules::program::Program;
+use crate::program::Program;
 use crate::syntax::ast::Word;
 use crate::text::decode::plain;
-use crate::text::problem::Mistake;
-use crate::text::source::Span;
 
 // A key that is not known cannot be checked, so it is refused.
 #[derive(Deserialize)]

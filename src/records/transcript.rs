@@ -7,10 +7,10 @@ use super::record::{Claim, Heading, Record, Stated};
 use super::sheet::{Sheet, span};
 use super::table::Table;
 use super::{movetext, openspiel, playstrategy, positions, tags, trace};
-use crate::rules::Ruleset;
-use crate::rules::program::Program;
-use crate::text::problem::{Mistake, Problem};
-use crate::text::source::Source;
+use crate::diagnostic::Source;
+use crate::diagnostic::{Mistake, Problem};
+use crate::program::Program;
+use crate::program::Ruleset;
 
 pub(super) enum Layout {
     /// Tags and a list of moves, either of which may be missing.

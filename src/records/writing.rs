@@ -10,14 +10,14 @@ use super::replaying::pair;
 use super::tags::with_notation;
 use super::{movetext, positions};
 use crate::board::{Player, Way};
+use crate::diagnostic::Problem;
+use crate::disk::unwritable;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move, Outcome};
 use crate::limits::GAME_BYTES;
-use crate::rules::options::Setting;
-use crate::rules::program::Kind;
+use crate::model::options::Setting;
+use crate::program::Kind;
 use crate::text::decode::{plain, size};
-use crate::text::problem::Problem;
-use crate::text::saving::unwritable;
 use crate::text::words::{count, folded};
 
 /// Aualé writes these tags always, and in this order.
@@ -143,7 +143,7 @@ pub(crate) fn ogn(start: &Game, moves: &[Move], remarks: &Remarks) -> String {
 /// any game on its board for one from four seeds a pit.
 fn is_usual(start: &Game) -> bool {
     let (rules, board) = (&start.rules, start.board());
-    let defaults = rules.draft.options.iter().map(|it| (&it.name.text, it.value.to_string()));
+    let defaults = rules.document.options.iter().map(|it| (&it.name.text, it.value.to_string()));
     let by_default = || rules.with_options(defaults).map(|it| Game::new(&it).position());
     let misleads_auale = (board.len(), board[0].len()) == (2, 6)
         && (board != [[4; 6]; 2] || start.stores() != [0; 2] || start.mover() != Player::South);
@@ -226,7 +226,7 @@ impl Setting {
 fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
     let rules = &start.rules;
     let mut text = format!("{{\"game\":{}", json!(rules.name()));
-    let pairs = rules.options.iter().zip(&rules.draft.options);
+    let pairs = rules.options.iter().zip(&rules.document.options);
     let changed = pairs.filter(|(now, default)| now.value != default.value);
     let options: Map<_, _> =
         changed.map(|(it, _)| (it.name.text.clone(), it.value.json())).collect();

@@ -1,197 +1,181 @@
-//! What `verify` found of one account. The keys are promises.
+//! The report of `verify`, for people.
 
-use serde::Serialize;
-use serde_json::Value;
-
-use super::traits::Said;
-use crate::claims::finding::Evidence;
-use crate::claims::trial::Spot;
-use crate::render::json::{problem_json, ruleset_json};
-use crate::render::{claims, parting};
-use crate::rules::Ruleset;
+use super::evidence::{author, evidence};
+use super::passages::{self, Passage};
+use super::{diagram, divergence, wrapped};
+use crate::diagnostic::Source;
+use crate::engine::Game;
+use crate::program::Ruleset;
 use crate::syntax::ast::NoteKey;
-use crate::verify::account::Papers;
-use crate::verify::{self, Conclusion, Judged, Report, Ruling, Verdict};
+use crate::text::words::{capitalised, count, list};
+use crate::verify::account::Inputs;
+use crate::verify::questions::{OpenQuestions, Question, Settled};
+use crate::verify::{self, Conclusion, Judged, Report, Verdict};
 
-#[derive(Serialize)]
-pub(crate) struct Verification<'a> {
-    ok: bool,
-    source: Option<&'a str>,
-    ruleset: Value,
-    /// What the ruleset says that it lacks.
-    missing: Vec<&'a str>,
-    seed: u64,
-    version: &'static str,
-    description: &'a str,
-    description_hash: String,
-    claims_hash: Option<String>,
-    section: Option<&'a str>,
-    english: bool,
-    stale: Vec<Value>,
-    sentences: Vec<Sentence<'a>>,
-    questions: Vec<Question<'a>>,
-    settled: Vec<Settled<'a>>,
+pub(crate) const MARGIN: &str = "      ";
+pub(crate) const OPEN: &str = "What the description leaves open";
+pub(crate) const NOT_ENGLISH: &str = "The description does not seem to be in English, so the reader \
+    leaves its sentences open. Say what each means in a file of claims, which `sow claims` begins.";
+
+pub(crate) const VERDICTS: [Verdict; 6] = [
+    Verdict::Holds,
+    Verdict::Contradicted,
+    Verdict::Untested,
+    Verdict::Optional,
+    Verdict::Unread,
+    Verdict::Background,
+];
+
+/// All that is needed to cite a ruleset, and to load it again.
+pub(crate) fn citation(rules: &Ruleset, hash: &str) -> String {
+    let options: Vec<_> =
+        rules.options.iter().map(|it| format!("{}={}", it.name.text, it.value)).collect();
+    let options = if options.is_empty() { "no options".into() } else { options.join(" ") };
+    format!("{} ({}, hash {hash}; {options})", rules.name(), rules.document.sources[0].name)
 }
 
-#[derive(Serialize)]
-struct Sentence<'a> {
-    text: &'a str,
-    verdict: String,
-    line: usize,
-    claims: Vec<Claim<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    suggestions: Option<Vec<Tried>>,
+/// All that is needed to cite a report, and to make it again.
+pub(crate) fn credentials(report: &Report, inputs: &Inputs) -> Vec<(&'static str, String)> {
+    let file = |it: &Source| format!("{} (hash {})", it.name, verify::hash([it]));
+    let claims = report.sentences.iter().flat_map(|it| &it.judgements).map(|it| &it.meaning.claim);
+    let mut glossers = Vec::new();
+    for name in claims.filter(|it| !it.by_reader && it.glosser.is_some()).map(author) {
+        glossers.extend((!glossers.contains(&name)).then_some(name));
+    }
+    let lines = [
+        report.citation.clone().map(|it| ("Source", it)),
+        Some(("Ruleset", citation(&report.rules, &report.hash))),
+        Some(("Description", file(inputs.description))),
+        report.section.clone().map(|it| ("Section", it)),
+        inputs.claims.map(|it| ("Claims", file(it))),
+        (!glossers.is_empty()).then(|| ("Glossed by", list(glossers, "and"))),
+        Some(("Seed", format!("{} (sow {})", report.seed, env!("CARGO_PKG_VERSION")))),
+    ];
+    lines.into_iter().flatten().collect()
 }
 
-/// A trait, and its verdict or what that would be.
-#[derive(Serialize)]
-struct Tried {
-    #[serde(flatten)]
-    said: Said,
-    verdict: Option<String>,
+pub(crate) fn one_sentence(report: &Report, index: usize) -> String {
+    let sentence = &report.sentences[index];
+    let verdict = match sentence.verdict {
+        Verdict::Contradicted => "CONTRADICTED".into(),
+        verdict => verdict.to_string(),
+    };
+    wrapped(&format!("{:>3} {verdict:<12} ", index + 1), &sentence.text)
+        + &passages::text(&evidence(report, index), MARGIN)
 }
 
-#[derive(Serialize)]
-struct Claim<'a> {
-    by: &'static str,
-    glossed_by: Option<&'a str>,
-    traits: Vec<Tried>,
-    checks: Vec<Check<'a>>,
-    unread: &'a [String],
-    set_aside: Option<&'a str>,
-    option: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Check<'a> {
-    says: String,
-    /// The number, among the claim's traits, of the one that it comes from.
-    r#trait: Option<usize>,
-    reading: Option<&'a str>,
-    cases: u32,
-    agreed: u32,
-    remark: Option<&'a str>,
-    example: Option<Position<'a>>,
-    counterexample: Option<Position<'a>>,
-}
-
-#[derive(Serialize)]
-struct Position<'a> {
-    position: String,
-    r#move: Option<String>,
-    reached: bool,
-    moves: Option<&'a [String]>,
-    also_reached: Option<&'a [String]>,
-}
-
-#[derive(Serialize)]
-struct Question<'a> {
-    question: String,
-    about: &'a str,
-    assumed: Option<&'a str>,
-    change: &'a str,
-    position: &'a str,
-    moves: &'a [String],
-    reached: bool,
-}
-
-#[derive(Serialize)]
-struct Settled<'a> {
-    about: &'a str,
-    assumed: Option<&'a str>,
-    sentences: Vec<usize>,
-}
-
-impl<'a> Verification<'a> {
-    pub(crate) fn new(report: &'a Report, papers: &Papers<'a>) -> Verification<'a> {
-        let questions = report.openings.iter().flat_map(|it| &it.questions).map(|it| Question {
-            question: parting::question(&it.parting),
-            about: &it.subject.name,
-            assumed: it.subject.assumed.as_deref(),
-            change: &it.change,
-            position: &it.from,
-            moves: &it.parting.moves,
-            reached: !it.is_constructed,
-        });
-        let settled = report.openings.iter().flat_map(|it| &it.settled).map(|it| Settled {
-            about: &it.subject.name,
-            assumed: it.subject.assumed.as_deref(),
-            sentences: it.sentences.iter().map(|it| it + 1).collect(),
-        });
-        // The report's own rules have the claims annexed, which are no part of their hash.
-        let mut ruleset = ruleset_json(&report.rules);
-        ruleset["hash"] = report.hash.as_str().into();
-        Verification {
-            ok: report.conclusion() == Conclusion::Obeys,
-            source: report.citation.as_deref(),
-            ruleset,
-            missing: report.rules.draft.texts(NoteKey::Missing).collect(),
-            seed: report.seed,
-            version: env!("CARGO_PKG_VERSION"),
-            description: &papers.description.name,
-            description_hash: verify::hash([papers.description]),
-            claims_hash: papers.claims.map(|it| verify::hash([it])),
-            section: report.section.as_deref(),
-            english: report.is_english,
-            stale: report.warnings.iter().map(problem_json).collect(),
-            sentences: report.sentences.iter().map(|it| sentence(&report.rules, it)).collect(),
-            questions: questions.collect(),
-            settled: settled.collect(),
+/// The whole report, for a terminal.
+pub(crate) fn text(report: &Report, inputs: &Inputs, is_strict: bool) -> String {
+    let credential = |(name, value): (&str, String)| match name {
+        "Ruleset" | "Source" => wrapped(&format!("{:13}", format!("{name}:")), &value),
+        _ => format!("{:13}{value}\n", format!("{name}:")),
+    };
+    let mut text =
+        credentials(report, inputs).into_iter().map(credential).collect::<String>() + "\n";
+    for (index, sentence) in report.sentences.iter().enumerate() {
+        text += &one_sentence(report, index);
+        text += if sentence.verdict == Verdict::Background { "" } else { "\n" };
+    }
+    if let Some(openings) = &report.openings {
+        text += &format!("\n{OPEN}\n\n{}", wrapped("", &changes_tried(report, openings)));
+        for (question, number) in openings.questions.iter().zip(1..) {
+            let lead = format!("{:>5} ", format!("Q{number}"));
+            text += &format!("\n{}", wrapped(&lead, &divergence::question(&question.divergence)));
+            text += &passages::text(&readings(report, question), MARGIN);
         }
+        text.extend(openings.settled.iter().map(|it| format!("\n{}", wrapped("", &settled(it)))));
     }
+    let reservations: String = reservations(report).iter().map(|it| wrapped("", it)).collect();
+    format!("{text}\n{}\n{reservations}{}\n", counts(report), conclusion(report, is_strict))
 }
 
-fn sentence<'a>(rules: &Ruleset, judged: &'a Judged) -> Sentence<'a> {
-    let suggestions = judged
-        .suggestions
-        .iter()
-        .map(|it| Tried { said: (&it.0).into(), verdict: it.1.map(|it| it.to_string()) });
-    Sentence {
-        text: &judged.text,
-        verdict: judged.verdict.to_string(),
-        line: judged.line,
-        claims: judged.rulings.iter().map(|it| claim(rules, it)).collect(),
-        suggestions: (judged.verdict == Verdict::Unread).then(|| suggestions.collect()),
+pub(crate) fn changes_tried(report: &Report, openings: &OpenQuestions) -> String {
+    let OpenQuestions { questions, noticed, unnoticed, unseen, .. } = openings;
+    let mut text = format!(
+        "Of {} to the ruleset, the claims notice {noticed} and miss {unnoticed}; {unseen} made no difference in the positions tried.",
+        count(noticed + unnoticed + unseen, "small change")
+    );
+    if !questions.is_empty()
+        && report.count(Verdict::Unread) + report.count(Verdict::Contradicted) > 0
+    {
+        text += " A sentence that is unread or contradicted may answer some of these questions.";
     }
+    text
 }
 
-fn claim<'a>(rules: &Ruleset, ruling: &'a Ruling) -> Claim<'a> {
-    let claim = &ruling.meaning.claim;
-    let checks = claim.checks.iter().zip(&ruling.findings).map(|(check, finding)| Check {
-        says: claims::check(rules, &check.kind),
-        r#trait: check.gloss,
-        reading: check.reading.map(|it| &*claim.readings[it]),
-        cases: finding.agreed + finding.failed,
-        agreed: finding.agreed,
-        remark: finding.remark.as_deref(),
-        example: finding.example.as_ref().map(position),
-        counterexample: finding.counterexample.as_ref().map(position),
+/// A question's position, and how it goes on with and without the change.
+pub(crate) fn readings(report: &Report, question: &Question) -> Vec<Passage> {
+    let (subject, divergence) = (&question.subject, &question.divergence);
+    let from = Game::from_position(&report.rules, &question.from);
+    let mut told: Vec<_> = from.iter().map(Passage::board).collect();
+    let origin = if question.is_constructed { "constructed" } else { "reached from the start" };
+    told.push(Passage::Position(question.from.clone(), Some(origin)));
+    for (side, title) in ["As written".into(), capitalised(&question.change)].iter().enumerate() {
+        let game = &divergence.after.0[side];
+        let mut story = divergence::events(divergence, side);
+        story.push(format!("{}: {}", diagram::standing(game), game.position()));
+        let board = divergence::last_ply(divergence, side).map_or_else(
+            || Passage::board(game),
+            |(before, ply)| Passage::Board(Box::new(before.clone()), Some(ply)),
+        );
+        let story = format!("{title}: {}", story.join(" "));
+        told.push(Passage::Point(story, vec![Passage::OnPages(vec![board])]));
+    }
+    let place = report.rules.place(subject.span);
+    let mut decider = format!("Decided by {} ({}:{}).", subject.name, place.file, place.line);
+    decider.extend(subject.assumed.iter().map(|it| format!(" It is marked as assumed: “{it}”")));
+    told.push(Passage::Text(decider));
+    told
+}
+
+pub(crate) fn settled(Settled { subject, sentences }: &Settled) -> String {
+    let numbers = list(sentences.iter().map(|it| it + 1), "and");
+    let plural = if sentences.len() > 1 { "s" } else { "" };
+    format!(
+        "{} is marked as assumed, but the description seems to settle it: every change tried there breaks sentence{plural} {numbers}. Only what the ruleset says was changed, so see whether that covers the assumption: “{}”",
+        capitalised(&subject.name),
+        subject.assumed.as_deref().unwrap_or_default()
+    )
+}
+
+pub(crate) fn counts(report: &Report) -> String {
+    let counts = VERDICTS.iter().filter(|it| report.count(**it) > 0);
+    let counts: Vec<_> = counts.map(|it| format!("{} {it}", report.count(*it))).collect();
+    let counts = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
+    format!("{}{counts}.", count(report.sentences.len(), "sentence"))
+}
+
+/// What a pass does not cover.
+pub(crate) fn reservations(report: &Report) -> Vec<String> {
+    let is_aside = |it: &&Judged| {
+        it.verdict == Verdict::Background
+            && it.judgements.iter().any(|it| it.meaning.claim.aside.is_some())
+    };
+    let aside = report.sentences.iter().filter(is_aside).count();
+    let aside =
+        (aside > 0).then(|| format!("Set aside, and not checked: {}.", count(aside, "sentence")));
+    let missing = report.rules.document.texts(NoteKey::Missing);
+    let stale = report.warnings.iter().filter_map(|it| it.location());
+    let stale = stale.map(|(file, line, _)| {
+        format!("The claim at {file}:{line} quotes no sentence, and was not used.")
     });
-    let traits = ruling
-        .statements()
-        .map(|it| Tried { said: it.0.into(), verdict: Some(Verdict::from(it.1).to_string()) });
-    Claim {
-        by: if claim.by_reader { "reader" } else { "person" },
-        glossed_by: claim.glosser.as_deref().filter(|_| !claim.by_reader),
-        traits: traits.collect(),
-        checks: checks.collect(),
-        unread: &claim.unread,
-        set_aside: claim.aside.as_deref(),
-        option: ruling.setting.as_ref().map(|(name, value)| format!("{name}={value}")),
-    }
+    let language =
+        (!report.is_english && report.count(Verdict::Unread) > 0).then(|| NOT_ENGLISH.into());
+    (language.into_iter().chain(aside).chain(stale))
+        .chain(missing.map(|it| format!("The ruleset says that it lacks: {it}")))
+        .collect()
 }
 
-fn position(evidence: &Evidence) -> Position<'_> {
-    let game = &evidence.game;
-    Position {
-        position: game.position(),
-        r#move: match evidence.spot {
-            Spot::Move(index) => Some(game.notation(&game.legal_moves()[index])),
-            Spot::Pit(pit) => Some(game.program().table.grid.name(pit)),
-            Spot::Position => None,
-        },
-        reached: evidence.moves.is_some(),
-        moves: evidence.moves.as_deref(),
-        also_reached: evidence.also_reached.as_deref(),
+pub(crate) fn conclusion(report: &Report, is_strict: bool) -> &'static str {
+    match report.conclusion() {
+        Conclusion::Contradicts => "The ruleset contradicts the description.",
+        _ if report.count(Verdict::Holds) == 0 => "Nothing could be checked, which is not a pass.",
+        Conclusion::Incomplete if is_strict => {
+            "With --strict, an unread or untested sentence is a failure."
+        }
+        Conclusion::Obeys if reservations(report).is_empty() => {
+            "The ruleset obeys every rule that the description was found to state."
+        }
+        _ => "Nothing that was checked is contradicted, but not all was checked.",
     }
 }

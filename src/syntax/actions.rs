@@ -5,7 +5,7 @@ use super::expressions::expression;
 use super::layout::Line;
 use super::node::{Node, Parts, Rule};
 use super::statements::{attached_notes, nothing_under};
-use crate::text::problem::Mistake;
+use crate::diagnostic::Mistake;
 
 pub(super) struct Body<'a> {
     pub(super) notes: &'a mut Vec<Note>,

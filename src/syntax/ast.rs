@@ -1,7 +1,7 @@
 //! The syntax tree of a ruleset file.
 
 use super::moment::Moment;
-use crate::text::source::Span;
+use crate::diagnostic::Span;
 
 /// A name (in lower case), a quoted text or an unparsed stretch, with where it stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

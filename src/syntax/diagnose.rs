@@ -8,7 +8,7 @@ use pest::Parser;
 use super::layout::Line;
 use super::moment::Moment;
 use super::node::{Grammar, Rule};
-use crate::text::problem::Mistake;
+use crate::diagnostic::Mistake;
 use crate::text::words::{near, one_of, quoted};
 
 /// Every word that the grammar spells out.

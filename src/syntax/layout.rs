@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::Mistake;
+use crate::diagnostic::Span;
 use crate::limits;
 use crate::text::decode::plain;
-use crate::text::problem::Mistake;
-use crate::text::source::Span;
 
 /// The version of the language, which is also that of a file that states none.
 const LANGUAGE: u64 = 1;

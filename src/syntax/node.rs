@@ -6,8 +6,8 @@ use pest::iterators::Pair;
 use super::ast::Word;
 use super::diagnose::diagnose;
 use super::layout::Line;
-use crate::text::problem::Mistake;
-use crate::text::source::Span;
+use crate::diagnostic::Mistake;
+use crate::diagnostic::Span;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/ruleset.pest"]

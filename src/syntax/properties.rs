@@ -8,7 +8,7 @@ use super::layout::{self, Line};
 use super::node::{Node, Rule};
 use super::statements::nothing_under;
 use crate::board::Player;
-use crate::text::problem::Mistake;
+use crate::diagnostic::Mistake;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Property {

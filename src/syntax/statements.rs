@@ -9,8 +9,8 @@ use super::expressions::expression;
 use super::layout::{self, Line};
 use super::moment::Moment;
 use super::node::{Node, Parts, Rule};
+use crate::diagnostic::Mistake;
 use crate::limits;
-use crate::text::problem::Mistake;
 
 /// Parses all that it can of a file, and records a mistake for every line that it cannot.
 pub(crate) fn parse(file: usize, text: &str, mistakes: &mut Vec<Mistake>) -> File {

@@ -12,15 +12,15 @@ use crate::board::Player;
 use crate::claims::cases::{Cases, PLAYOUT_WORK};
 use crate::claims::finding::Standing;
 use crate::claims::judge::Judge;
+use crate::diagnostic::Source;
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
-use crate::rules::Ruleset;
-use crate::rules::lower::claims::Setting;
+use crate::program::Ruleset;
+use crate::program::lower::claims::Setting;
 use crate::syntax::claims::{Check, CheckKind, Claim};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::Said;
-use crate::text::source::Source;
 
 /// So many counts that follow a pattern are taken for the pattern, which is then tried.
 const PATTERN: usize = 4;

@@ -6,8 +6,8 @@ use super::vocabulary::{Trait, VOCABULARY};
 use crate::claims::cases::{Cases, PLAYOUT_WORK};
 use crate::claims::finding::Standing;
 use crate::claims::judge::Judge;
-use crate::rules::Ruleset;
-use crate::text::source::Source;
+use crate::diagnostic::Source;
+use crate::program::Ruleset;
 
 fn text(entries: &[Entry], indent: &str) -> String {
     let line =

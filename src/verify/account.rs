@@ -4,19 +4,19 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::diagnostic::Source;
+use crate::diagnostic::{Error, Mistake, Problem};
 use crate::limits;
 use crate::reader::{self, Prose, Sentence};
 use crate::syntax::ast::Word;
 use crate::syntax::claims::{self, Claim, ClaimsFile};
 use crate::text::decode::plain;
-use crate::text::problem::{Error, Mistake, Problem};
-use crate::text::source::Source;
 use crate::text::words::quoted;
 use crate::traits::statement::Statement;
 
 /// A description, with what a person has to say about it.
 #[derive(Clone, Copy)]
-pub(crate) struct Papers<'a> {
+pub(crate) struct Inputs<'a> {
     pub(crate) description: &'a Source,
     pub(crate) claims: Option<&'a Source>,
     pub(crate) section: Option<&'a str>,
@@ -56,14 +56,14 @@ fn refusal(mut mistakes: Vec<Mistake>, source: Option<&Source>) -> Result<(), Er
 
 impl Account {
     /// `file` is the number that the spans of the claims are to bear.
-    pub(crate) fn read(papers: &Papers, game: &str, file: usize) -> Result<Account, Error> {
+    pub(crate) fn read(inputs: &Inputs, game: &str, file: usize) -> Result<Account, Error> {
         let mut mistakes = Vec::new();
-        let file = papers
+        let file = inputs
             .claims
             .map(|it| claims::parse(file, &it.text, &mut mistakes))
             .unwrap_or_default();
-        refusal(mistakes, papers.claims)?;
-        let prose = reader::read(papers.description, papers.section, game, &file.names)?;
+        refusal(mistakes, inputs.claims)?;
+        let prose = reader::read(inputs.description, inputs.section, game, &file.names)?;
         let quoting = vec![Vec::new(); prose.sentences.len()];
         let mut account = Account { prose, file, quoting, is_spoken_for: vec![], stale: vec![] };
         account.find_quotes();
@@ -121,7 +121,7 @@ impl Account {
     /// The meaning of each claim in the file. The spans of traits bear the number `traits_file`.
     pub(crate) fn meanings(
         &self,
-        papers: &Papers,
+        inputs: &Inputs,
         traits_file: usize,
     ) -> Result<Vec<Meaning>, Error> {
         let (mut meanings, mut mistakes) = (Vec::new(), Vec::new());
@@ -138,7 +138,7 @@ impl Account {
             }
             meanings.push(meaning);
         }
-        refusal(mistakes, papers.claims).map(|()| meanings)
+        refusal(mistakes, inputs.claims).map(|()| meanings)
     }
 
     /// The number of the sentence that a stale quote is most like, if it is much like any.
@@ -150,7 +150,7 @@ impl Account {
     }
 
     /// One for each stale quote, at its line.
-    pub(crate) fn warnings(&self, papers: &Papers) -> Vec<Problem> {
+    pub(crate) fn warnings(&self, inputs: &Inputs) -> Vec<Problem> {
         let warning = |&number: &usize| {
             let quote = &self.file.claims[number].quote;
             let message = format!(
@@ -165,7 +165,7 @@ impl Account {
                 Some(at) => format!("the nearest sentence is: {}", self.prose.sentences[at].0.text),
                 None => "a quote must match letter for letter".into(),
             };
-            Some(Mistake::new(quote.span, message).help(help).locate(papers.claims?).warning())
+            Some(Mistake::new(quote.span, message).help(help).locate(inputs.claims?).warning())
         };
         self.stale.iter().take(limits::MISTAKES).filter_map(warning).collect()
     }

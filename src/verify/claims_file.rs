@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::account::{Account, Papers};
+use super::account::{Account, Inputs};
+use crate::diagnostic::Error;
+use crate::diagnostic::Source;
 use crate::reader::Reading;
-use crate::text::problem::Error;
-use crate::text::source::Source;
 use crate::text::words::quote;
 use crate::traits::statement::Statement;
 
@@ -75,9 +75,9 @@ fn block(text: &str, account: &Account, claim: usize) -> Range<usize> {
 
 /// The file with a claim for each sentence that lacks one. A stale claim goes only if nobody has
 /// written in it; its glosses are offered under the sentence that is most like it.
-pub(crate) fn updated(papers: &Papers, advice: &Advice) -> Result<String, Error> {
-    let account = Account::read(papers, "", 0)?;
-    let text = papers.claims.map_or(PREFACE, |it| &it.text);
+pub(crate) fn updated(inputs: &Inputs, advice: &Advice) -> Result<String, Error> {
+    let account = Account::read(inputs, "", 0)?;
+    let text = inputs.claims.map_or(PREFACE, |it| &it.text);
     let claims = &account.file.claims;
     let mut edits: Vec<(Range<usize>, String)> = Vec::new();
     for &stale in &account.stale {

@@ -1,6 +1,6 @@
 //! Whether what the reader read may stand as a verdict, now that it has been tried.
 
-use super::Ruling;
+use super::Judgement;
 use crate::claims::finding::{self, Finding, Standing};
 use crate::reader::Reading;
 use crate::reader::meanings::{Force, Sense};
@@ -19,16 +19,16 @@ pub(crate) enum Doubt {
 /// `rival` tells how the rival of a sense stands. One sure failure settles the sentence.
 pub(super) fn doubt(
     reading: &Reading,
-    ruling: &Ruling,
+    judgement: &Judgement,
     rival: impl Fn(&Sense) -> Option<Standing>,
 ) -> Option<Doubt> {
-    let claim = &ruling.meaning.claim;
-    let standings = finding::standings(claim, &ruling.findings);
+    let claim = &judgement.meaning.claim;
+    let standings = finding::standings(claim, &judgement.findings);
     let mut doubts = Vec::new();
     for (at, sense) in reading.senses.iter().enumerate() {
         let standing = finding::of_gloss(claim, at, &standings);
         let is_rivalled = rival(sense).is_some_and(|it| it != standing);
-        let fails = |badly| fails_outright(ruling, at, &standings, badly);
+        let fails = |badly| fails_outright(judgement, at, &standings, badly);
         doubts.push(match sense.force {
             Force::Ambiguous if is_rivalled => Doubt::TwoReadings,
             _ if standing != Standing::Fails || reading.is_optional => continue,
@@ -47,12 +47,12 @@ pub(super) fn doubt(
 /// Whether what a gloss says outright fails that `badly`. That nothing else happens is only its
 /// other side, which any further rule may override.
 fn fails_outright(
-    ruling: &Ruling,
+    judgement: &Judgement,
     gloss: usize,
     standings: &[Standing],
     badly: fn(&Finding) -> bool,
 ) -> bool {
-    let checks = ruling.meaning.claim.checks.iter().zip(&ruling.findings).zip(standings);
+    let checks = judgement.meaning.claim.checks.iter().zip(&judgement.findings).zip(standings);
     let own: Vec<_> = checks.filter(|it| it.0.0.gloss == Some(gloss)).collect();
     let denies =
         |kind: &CheckKind| matches!(kind, CheckKind::Property(it) if it.mode == Mode::Never);

@@ -1,8 +1,8 @@
 //! Gives the drafter what an account's sentences are taken to say.
 
-use super::account::{Account, Papers};
+use super::account::{Account, Inputs};
+use crate::diagnostic::{Error, Problem};
 use crate::reader::meanings::Force;
-use crate::text::problem::{Error, Problem};
 use crate::traits::draft::{self, Material};
 
 pub(crate) struct Draft {
@@ -12,9 +12,9 @@ pub(crate) struct Draft {
     pub(crate) warnings: Vec<Problem>,
 }
 
-pub(crate) fn draft(papers: &Papers, name: &str) -> Result<Draft, Error> {
-    let account = Account::read(papers, name, 0)?;
-    let written = account.meanings(papers, 0)?;
+pub(crate) fn draft(inputs: &Inputs, name: &str) -> Result<Draft, Error> {
+    let account = Account::read(inputs, name, 0)?;
+    let written = account.meanings(inputs, 0)?;
     let mut materials = Vec::new();
     for (at, (sentence, reading)) in account.prose.sentences.iter().enumerate() {
         let mut material = Material { sentence: &sentence.text, ..Material::default() };
@@ -53,10 +53,10 @@ pub(crate) fn draft(papers: &Papers, name: &str) -> Result<Draft, Error> {
         materials.push(material);
     }
     let has_sources = materials.iter().any(|it| !it.statements.is_empty() || !it.checks.is_empty());
-    let source = account.file.citation.as_ref().unwrap_or(&papers.description.name);
+    let source = account.file.citation.as_ref().unwrap_or(&inputs.description.name);
     Ok(Draft {
         text: draft::draft(name, source, materials),
         has_sources,
-        warnings: account.warnings(papers),
+        warnings: account.warnings(inputs),
     })
 }

@@ -1,12 +1,12 @@
 //! The library's way to check a ruleset against prose.
 
 use crate::catalogue::unreadable;
+use crate::diagnostic::Error;
+use crate::diagnostic::Source;
 use crate::limits;
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 use crate::text::decode::read_text;
-use crate::text::problem::Error;
-use crate::text::source::Source;
-use crate::verify::account::Papers;
+use crate::verify::account::Inputs;
 use crate::verify::{Verdict, report};
 
 /// What playing a ruleset shows of a description. [`verify`] makes one.
@@ -40,7 +40,7 @@ pub fn verify(rules: &Ruleset, description: &str) -> Result<Verification, Error>
     let text = read_text(description.as_bytes(), limits::DESCRIPTION_BYTES);
     let description =
         &Source::new("description", text.map_err(|it| unreadable("the description", &it))?);
-    let report = report(rules, &Papers { description, claims: None, section: None }, 1, false)?;
+    let report = report(rules, &Inputs { description, claims: None, section: None }, 1, false)?;
     let passes = report.count(Verdict::Holds) > 0 && report.count(Verdict::Contradicted) == 0;
     let sentences = report.sentences.into_iter();
     let sentences =

@@ -9,18 +9,18 @@ mod mutate;
 mod options;
 pub(crate) mod questions;
 
-use self::account::{Account, Meaning, Papers};
+use self::account::{Account, Inputs, Meaning};
 use self::doubts::Doubt;
-use self::questions::Openings;
+use self::questions::OpenQuestions;
 use crate::claims::cases::{Cases, PLAYOUT_WORK};
 use crate::claims::finding::{self, Finding, Standing};
 use crate::claims::judge::Judge;
+use crate::diagnostic::Source;
+use crate::diagnostic::{Error, Problem};
+use crate::program::Ruleset;
 use crate::reader::meanings::Sense;
 use crate::reader::{Reading, Sentence};
-use crate::rules::Ruleset;
 use crate::syntax::claims::{CheckKind, Claim};
-use crate::text::problem::{Error, Problem};
-use crate::text::source::Source;
 use crate::traits::search::{self, SUGGESTIONS};
 use crate::traits::statement::{Statement, claim_of};
 
@@ -82,14 +82,14 @@ pub(crate) struct Report {
     /// Claims whose quote is not in the description.
     pub(crate) warnings: Vec<Problem>,
     pub(crate) sentences: Vec<Judged>,
-    pub(crate) openings: Option<Openings>,
+    pub(crate) openings: Option<OpenQuestions>,
 }
 
 pub(crate) struct Judged {
     pub(crate) text: String,
     pub(crate) line: usize,
     pub(crate) verdict: Verdict,
-    pub(crate) rulings: Vec<Ruling>,
+    pub(crate) judgements: Vec<Judgement>,
     /// For an unread sentence, the best first, with what the verdict would be.
     pub(crate) suggestions: Vec<(Statement, Option<Verdict>)>,
     pub(crate) doubt: Option<Doubt>,
@@ -97,7 +97,7 @@ pub(crate) struct Judged {
     pub(crate) respelt: Vec<(String, String)>,
 }
 
-pub(crate) struct Ruling {
+pub(crate) struct Judgement {
     pub(crate) meaning: Meaning,
     /// For each of its checks.
     pub(crate) findings: Vec<Finding>,
@@ -106,11 +106,11 @@ pub(crate) struct Ruling {
     pub(crate) setting: Option<(String, String)>,
 }
 
-impl Ruling {
-    fn new(meaning: Meaning, findings: Vec<Finding>) -> Ruling {
+impl Judgement {
+    fn new(meaning: Meaning, findings: Vec<Finding>) -> Judgement {
         let standing =
             finding::of_claim(&meaning.claim, &finding::standings(&meaning.claim, &findings));
-        Ruling { meaning, findings, standing, setting: None }
+        Judgement { meaning, findings, standing, setting: None }
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -188,15 +188,15 @@ fn readers_meaning(sentence: &Sentence, reading: &Reading, traits_file: usize) -
 
 pub(crate) fn report(
     rules: &Ruleset,
-    papers: &Papers,
+    inputs: &Inputs,
     seed: u64,
     with_questions: bool,
 ) -> Result<Report, Error> {
-    let (hash, mut rules) = (hash(&rules.draft.sources), rules.clone());
+    let (hash, mut rules) = (hash(&rules.document.sources), rules.clone());
     let traits_file = rules.annex(Source::new("the traits", ""));
-    let claims_file = papers.claims.map_or(traits_file, |it| rules.annex(it.clone()));
-    let account = Account::read(papers, rules.name(), claims_file)?;
-    let written = account.meanings(papers, traits_file)?;
+    let claims_file = inputs.claims.map_or(traits_file, |it| rules.annex(it.clone()));
+    let account = Account::read(inputs, rules.name(), claims_file)?;
+    let written = account.meanings(inputs, traits_file)?;
 
     let meanings = |at: usize| {
         let (sentence, reading) = &account.prose.sentences[at];
@@ -218,27 +218,29 @@ pub(crate) fn report(
 
     let others = Alternatives::try_all(&rules, &account, &cases, traits_file);
     let judged = |(at, meanings): (usize, Vec<Meaning>)| {
-        let rulings = meanings.into_iter().zip(&mut findings).map(|it| Ruling::new(it.0, it.1));
-        others.judged(&account, at, rulings.collect())
+        let judgements =
+            meanings.into_iter().zip(&mut findings).map(|it| Judgement::new(it.0, it.1));
+        others.judged(&account, at, judgements.collect())
     };
     let mut sentences: Vec<_> = meanings.into_iter().enumerate().map(judged).collect();
     let offered = options::find(&rules, &mut sentences, seed);
     for sentence in &mut sentences {
         sentence.verdict =
-            sentence.rulings.iter().map(Ruling::verdict).max().unwrap_or(Verdict::Unread);
+            sentence.judgements.iter().map(Judgement::verdict).max().unwrap_or(Verdict::Unread);
         if sentence.verdict != Verdict::Unread {
             sentence.suggestions.clear();
         }
     }
 
     let openings = with_questions.then(|| {
-        let rulings = sentences.iter().enumerate();
-        let rulings = rulings.flat_map(|(at, it)| it.rulings.iter().map(move |it| (at, it)));
-        let upheld: Vec<_> = rulings.filter_map(|(at, it)| Some((at, it.upheld()?))).collect();
+        let judgements = sentences.iter().enumerate();
+        let judgements =
+            judgements.flat_map(|(at, it)| it.judgements.iter().map(move |it| (at, it)));
+        let upheld: Vec<_> = judgements.filter_map(|(at, it)| Some((at, it.upheld()?))).collect();
         let upheld: Vec<_> = upheld.iter().map(|(at, it)| (*at, &it.0, &it.1[..])).collect();
         questions::ask(&rules, &cases, &upheld, &offered, seed)
     });
-    let warnings = account.warnings(papers);
+    let warnings = account.warnings(inputs);
     let Account { prose, file, .. } = account;
     let (citation, section, is_english) = (file.citation, prose.section, prose.is_english);
     Ok(Report { rules, hash, seed, citation, section, is_english, warnings, sentences, openings })
@@ -281,18 +283,18 @@ impl Alternatives {
     }
 
     /// A sentence with its rulings, less the reader's if that is in doubt. Its verdict is still to come.
-    fn judged(&self, account: &Account, at: usize, mut rulings: Vec<Ruling>) -> Judged {
+    fn judged(&self, account: &Account, at: usize, mut judgements: Vec<Judgement>) -> Judged {
         let (Sentence { text, line, .. }, reading) = &account.prose.sentences[at];
         let (mut suggestions, mut doubt, mut respelt) = (Vec::new(), None, Vec::new());
         let tried = |it: &Statement| (it.clone(), self.standing(it).map(Verdict::from));
-        if let Some(read) = rulings.first_mut().filter(|_| !account.is_spoken_for[at]) {
+        if let Some(read) = judgements.first_mut().filter(|_| !account.is_spoken_for[at]) {
             doubt = doubts::doubt(reading, read, |it: &Sense| self.standing(it.rival.as_ref()?));
             if doubt.is_some() {
                 suggestions.extend(read.statements().map(|it| (it.0.clone(), Some(it.1.into()))));
                 suggestions.extend(reading.senses.iter().flat_map(|it| &it.rival).map(tried));
                 let mut open = reading.clone();
                 open.senses.clear();
-                *read = Ruling::new(
+                *read = Judgement::new(
                     readers_meaning(&account.prose.sentences[at].0, &open, 0),
                     Vec::new(),
                 );
@@ -301,17 +303,18 @@ impl Alternatives {
             }
         }
         suggestions.extend(reading.suggestions.iter().map(tried));
-        if suggestions.is_empty() && rulings.iter().any(|it| it.verdict() == Verdict::Unread) {
+        if suggestions.is_empty() && judgements.iter().any(|it| it.verdict() == Verdict::Unread) {
             suggestions.extend(search::suggestions(text, &account.file.names).iter().map(tried));
         }
-        suggestions
-            .retain(|it| rulings.iter().all(|ruling| !ruling.meaning.statements.contains(&it.0)));
+        suggestions.retain(|it| {
+            judgements.iter().all(|judgement| !judgement.meaning.statements.contains(&it.0))
+        });
         suggestions.truncate(SUGGESTIONS.max(reading.senses.len()));
         Judged {
             text: text.clone(),
             line: *line,
             verdict: Verdict::Unread,
-            rulings,
+            judgements,
             suggestions,
             doubt,
             respelt,

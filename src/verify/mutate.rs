@@ -1,13 +1,13 @@
 //! Rulesets that differ from a given one in one small thing.
 
-use crate::rules::Ruleset;
-use crate::rules::draft::Draft;
-use crate::rules::options::{Allowed, GameOption, Setting};
+use crate::diagnostic::Span;
+use crate::model::document::Document;
+use crate::model::options::{Allowed, GameOption, Setting};
+use crate::program::Ruleset;
 use crate::syntax::ast::{
     Action, ActionKind, Count, Declaration, Expr, ExprKind, Note, NoteKey, Plain, Portion,
     PredicateKind,
 };
-use crate::text::source::Span;
 
 /// Changes tried in one rule, definition or declaration.
 const CHANGES: usize = 16;
@@ -42,20 +42,20 @@ pub(super) fn subjects(rules: &Ruleset) -> Vec<Subject> {
         let assumed = notes.iter().find(|it| it.key == NoteKey::Assumed).map(|it| it.text.clone());
         Subject { name, span, assumed, part }
     };
-    let (draft, mut all) = (&rules.draft, Vec::new());
+    let (document, mut all) = (&rules.document, Vec::new());
     for (at, it) in rules.options.iter().enumerate() {
         let name = format!("option `{}`", it.name.text);
         all.push(subject(name, it.name.span, &it.notes, Part::Option(at)));
     }
-    for (at, it) in draft.declarations.iter().enumerate() {
+    for (at, it) in document.declarations.iter().enumerate() {
         let name = format!("the `{}` line", it.item.keyword());
         all.push(subject(name, it.span, &it.notes, Part::Declaration(at)));
     }
-    for (at, it) in draft.rules.iter().enumerate() {
+    for (at, it) in document.rules.iter().enumerate() {
         let name = format!("rule `{}`", it.item.name.text);
         all.push(subject(name, it.span, &it.notes, Part::Rule(at)));
     }
-    for (at, it) in draft.definitions.iter().enumerate() {
+    for (at, it) in document.definitions.iter().enumerate() {
         let name = format!("definition `{}`", it.item.0.text);
         all.push(subject(name, it.span, &it.notes, Part::Definition(at)));
     }
@@ -86,29 +86,30 @@ pub(super) fn mutants(rules: &Ruleset, subject: &Subject) -> Vec<Mutant> {
         return other_values(&rules.options[at], &[]).into_iter().filter_map(set).collect();
     }
     let altered = (0..CHANGES).map_while(|site| {
-        let mut draft = Draft::clone(&rules.draft);
-        let mut knife = Knife { rules, sites_to_pass: site, change: None };
-        knife.part(&mut draft, subject.part);
-        Some((knife.change?, draft))
+        let mut document = Document::clone(&rules.document);
+        let mut mutator = Mutator { rules, sites_to_pass: site, change: None };
+        mutator.part(&mut document, subject.part);
+        Some((mutator.change?, document))
     });
-    let lowered = |(change, draft)| Some(Mutant { change, rules: rules.redrafted(draft).ok()? });
+    let lowered =
+        |(change, document)| Some(Mutant { change, rules: rules.with_document(document).ok()? });
     altered.filter_map(lowered).collect()
 }
 
 /// Walks a tree, and makes a change at one of the sites that it passes.
-struct Knife<'a> {
+struct Mutator<'a> {
     rules: &'a Ruleset,
     sites_to_pass: usize,
     change: Option<String>,
 }
 
-impl Knife<'_> {
+impl Mutator<'_> {
     /// Whether this is the site. `change` describes it, given the text at `span`.
-    fn cuts(&mut self, span: Span, change: impl FnOnce(String) -> String) -> bool {
+    fn changes(&mut self, span: Span, change: impl FnOnce(String) -> String) -> bool {
         let is_here = self.change.is_none() && self.sites_to_pass == 0;
         self.sites_to_pass = self.sites_to_pass.saturating_sub(1);
         if is_here {
-            let text = &self.rules.draft.sources[span.file].text;
+            let text = &self.rules.document.sources[span.file].text;
             let words = text.get(span.start..span.end).unwrap_or_default().split_whitespace();
             self.change = Some(change(format!("`{}`", words.collect::<Vec<_>>().join(" "))));
         }
@@ -116,22 +117,22 @@ impl Knife<'_> {
     }
 
     fn drops(&mut self, span: Span) -> bool {
-        self.cuts(span, |text| format!("without {text}"))
+        self.changes(span, |text| format!("without {text}"))
     }
 
-    fn part(&mut self, draft: &mut Draft, part: Part) {
+    fn part(&mut self, document: &mut Document, part: Part) {
         match part {
             Part::Option(_) => {}
-            Part::Definition(at) => self.expr(&mut draft.definitions[at].item.1),
+            Part::Definition(at) => self.expr(&mut document.definitions[at].item.1),
             Part::Declaration(at) => {
-                let declaration = &mut draft.declarations[at];
+                let declaration = &mut document.declarations[at];
                 self.declaration(&mut declaration.item, declaration.span);
             }
-            Part::Rule(at) if self.cuts(draft.rules[at].span, |_| "without it".into()) => {
-                draft.rules.remove(at);
+            Part::Rule(at) if self.changes(document.rules[at].span, |_| "without it".into()) => {
+                document.rules.remove(at);
             }
             Part::Rule(at) => {
-                let rule = &mut draft.rules[at].item;
+                let rule = &mut document.rules[at].item;
                 rule.guard.take_if(|guard| !self.is_settled(guard) && self.drops(guard.span));
                 rule.guard.iter_mut().chain(&mut rule.occurrences).for_each(|it| self.expr(it));
                 self.actions(&mut rule.body);
@@ -154,14 +155,15 @@ impl Knife<'_> {
                 self.expr(&mut sowing.way);
                 sowing
                     .skips
-                    .retain(|skip| !self.cuts(skip.span, |it| format!("not skipping {it}")));
-                if sowing.skips.is_empty() && self.cuts(span, |_| "skipping `origin`".into()) {
+                    .retain(|skip| !self.changes(skip.span, |it| format!("not skipping {it}")));
+                if sowing.skips.is_empty() && self.changes(span, |_| "skipping `origin`".into()) {
                     sowing.skips.push(Expr::named("origin", span));
                 }
-                if sowing.own_store && self.cuts(span, |_| "sowing into no store".into()) {
+                if sowing.own_store && self.changes(span, |_| "sowing into no store".into()) {
                     (sowing.own_store, sowing.other_store) = (false, false);
                 }
-                if sowing.own_store && self.cuts(span, |_| "changing which stores are sown".into())
+                if sowing.own_store
+                    && self.changes(span, |_| "changing which stores are sown".into())
                 {
                     sowing.other_store ^= true;
                 }
@@ -191,19 +193,21 @@ impl Knife<'_> {
                 | ActionKind::Repeat { body, .. } => self.actions(body),
                 ActionKind::Capture { player, seeds: Portion { count, from } } => {
                     if player.is_none()
-                        && self.cuts(*span, |it| format!("with {it} for the opponent"))
+                        && self.changes(*span, |it| format!("with {it} for the opponent"))
                     {
                         *player = Some(Expr::named("opponent", *span));
                     }
                     player.iter_mut().chain(count).chain([from]).for_each(|it| self.expr(it));
                 }
-                ActionKind::Plain(Plain::Draw) if self.cuts(*span, instead("mover wins")) => {
+                ActionKind::Plain(Plain::Draw) if self.changes(*span, instead("mover wins")) => {
                     *kind = ActionKind::Wins(mover());
                 }
-                ActionKind::Plain(Plain::Pass) if self.cuts(*span, instead("mover loses")) => {
+                ActionKind::Plain(Plain::Pass) if self.changes(*span, instead("mover loses")) => {
                     *kind = ActionKind::Loses(mover());
                 }
-                ActionKind::Wins(_) | ActionKind::Loses(_) if self.cuts(*span, instead("draw")) => {
+                ActionKind::Wins(_) | ActionKind::Loses(_)
+                    if self.changes(*span, instead("draw")) =>
+                {
                     *kind = ActionKind::Plain(Plain::Draw);
                 }
                 ActionKind::Require(expr)
@@ -236,14 +240,14 @@ impl Knife<'_> {
         match &mut *expr.kind {
             ExprKind::Number(number) => {
                 let more = *number + 1;
-                if self.cuts(span, |text| format!("with {text} as `{more}`")) {
+                if self.changes(span, |text| format!("with {text} as `{more}`")) {
                     *number = more;
                 }
             }
             ExprKind::Name(name) => {
                 let both_ways = OPPOSITES.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
                 if let Some((_, other)) = both_ways.into_iter().find(|it| it.0 == name)
-                    && self.cuts(span, |text| format!("with {text} as `{other}`"))
+                    && self.changes(span, |text| format!("with {text} as `{other}`"))
                 {
                     *name = other.into();
                 }

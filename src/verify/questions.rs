@@ -5,16 +5,16 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
 use super::mutate::{self, Mutant, Subject};
-use crate::analysis::diff::{Pair, Parting};
+use crate::analysis::diff::{Divergence, Pair};
 use crate::claims::cases::{Case, Cases, LOST_WORK};
 use crate::claims::finding::{self, Finding, Standing};
 use crate::claims::judge::Judge;
+use crate::diagnostic::Span;
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
-use crate::rules::Ruleset;
+use crate::program::Ruleset;
 use crate::syntax::claims::{CheckKind, Claim};
 use crate::syntax::properties::Mode;
-use crate::text::source::Span;
 
 /// Steps of work for all the subjects together, and the most for one changed ruleset.
 const ALL_WORK: u64 = 60_000_000;
@@ -32,7 +32,7 @@ pub(crate) struct Question {
     pub(crate) subject: Subject,
     pub(crate) change: String,
     /// The ruleset itself is the first of the pair.
-    pub(crate) parting: Parting,
+    pub(crate) divergence: Divergence,
     /// The position that the parting's moves are played from.
     pub(crate) from: String,
     pub(crate) is_constructed: bool,
@@ -46,7 +46,7 @@ pub(crate) struct Settled {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Openings {
+pub(crate) struct OpenQuestions {
     pub(crate) questions: Vec<Question>,
     pub(crate) settled: Vec<Settled>,
     /// Each part of the ruleset, with the sentences that break when it is changed.
@@ -57,7 +57,7 @@ pub(crate) struct Openings {
     pub(crate) unseen: usize,
 }
 
-enum Fate {
+enum MutantResult {
     Noticed(usize),
     Unnoticed(Option<Box<Case>>, Vec<usize>),
     Unseen,
@@ -66,7 +66,7 @@ enum Fate {
 /// A claim that the ruleset obeys, with the number of its sentence and what was found.
 pub(super) type Upheld<'a> = (usize, &'a Claim, &'a [Finding]);
 
-struct Inquiry<'a> {
+struct Search<'a> {
     rules: &'a Ruleset,
     cases: &'a Cases,
     upheld: &'a [Upheld<'a>],
@@ -82,7 +82,7 @@ pub(super) fn ask(
     upheld: &[Upheld],
     offered: &[String],
     seed: u64,
-) -> Openings {
+) -> OpenQuestions {
     let mut subjects = mutate::subjects(rules);
     subjects.retain(|it| !offered.iter().any(|name| it.name == format!("option `{name}`")));
     subjects.truncate(SUBJECTS);
@@ -94,21 +94,21 @@ pub(super) fn ask(
     sparse.sort_by_cached_key(|case| case.seeds_on_board(rules));
     let live = sparse.into_iter().take(10 * ENDGAMES).filter(|it| it.is_live(&it.taken_up(rules)));
     let endgames = live.take(ENDGAMES).copied().collect();
-    let inquiry = Inquiry { rules, cases, upheld, endgames, seed, work };
+    let search = Search { rules, cases, upheld, endgames, seed, work };
 
-    let mut openings = Openings::default();
+    let mut openings = OpenQuestions::default();
     for subject in subjects {
         let mutants = mutate::mutants(rules, &subject);
-        let fates: Vec<_> = mutants.par_iter().map(|it| inquiry.fate(it)).collect();
+        let fates: Vec<_> = mutants.par_iter().map(|it| search.fate(it)).collect();
         let (mut sentences, mut question) = (Vec::new(), None);
         for (mutant, fate) in mutants.iter().zip(fates) {
             match fate {
-                Fate::Unseen => openings.unseen += 1,
-                Fate::Noticed(sentence) => sentences.push(sentence),
-                Fate::Unnoticed(case, picks) => {
+                MutantResult::Unseen => openings.unseen += 1,
+                MutantResult::Noticed(sentence) => sentences.push(sentence),
+                MutantResult::Unnoticed(case, picks) => {
                     openings.unnoticed += 1;
                     question = question
-                        .or_else(|| inquiry.question(&subject, mutant, case.map(|it| *it), picks));
+                        .or_else(|| search.question(&subject, mutant, case.map(|it| *it), picks));
                 }
             }
         }
@@ -128,13 +128,13 @@ pub(super) fn ask(
 
 impl Question {
     fn is_like(&self, other: &Question) -> bool {
-        (&self.from, &self.parting.moves) == (&other.from, &other.parting.moves)
-            && self.parting.aspect == other.parting.aspect
+        (&self.from, &self.divergence.moves) == (&other.from, &other.divergence.moves)
+            && self.divergence.aspect == other.divergence.aspect
             && other.subject.assumed.is_none()
     }
 }
 
-impl Inquiry<'_> {
+impl Search<'_> {
     fn pair(&self, mutant: &Mutant, case: Option<&Case>) -> Pair {
         let both = [self.rules, &mutant.rules];
         case.map_or_else(|| Pair::start(both), |case| Pair(both.map(|it| case.taken_up(it))))
@@ -161,11 +161,11 @@ impl Inquiry<'_> {
         (0..pair.choices().min(PARTINGS)).find(parts).map(|pick| vec![pick])
     }
 
-    fn fate(&self, mutant: &Mutant) -> Fate {
+    fn fate(&self, mutant: &Mutant) -> MutantResult {
         let claims: Vec<_> = self.upheld.iter().map(|it| it.1).collect();
         let mut judge = Judge::new(&mutant.rules, &claims);
         if let Some(sentence) = self.objection(&judge) {
-            return Fate::Noticed(sentence);
+            return MutantResult::Noticed(sentence);
         }
         let start = |rules: &Ruleset| {
             (rules.program.table.grid, Position::first(&rules.program, &mut Unobserved).0.seeds)
@@ -174,7 +174,9 @@ impl Inquiry<'_> {
             // It is another game from the outset, so it needs positions of its own.
             let cases = Cases::gather(&mutant.rules, self.seed, self.work / 2);
             judge.hear(&cases.all, self.work / 2, |_, _| true);
-            return self.objection(&judge).map_or(Fate::Unnoticed(None, vec![]), Fate::Noticed);
+            return self
+                .objection(&judge)
+                .map_or(MutantResult::Unnoticed(None, vec![]), MutantResult::Noticed);
         }
 
         let (mut work, mut partings) = (self.work, Vec::new());
@@ -196,16 +198,18 @@ impl Inquiry<'_> {
             specimens.flat_map(|it| it.1.specimens.iter().map(|it| it.0)).collect();
         judge.hear(&specimens, self.work, |trial, _| trial.property.mode == Mode::Sometimes);
         if let Some(sentence) = self.objection(&judge) {
-            return Fate::Noticed(sentence);
+            return MutantResult::Noticed(sentence);
         }
         let plainest =
             partings.into_iter().min_by_key(|it| (it.1.len(), it.0.seeds_on_board(self.rules)));
-        plainest.map_or(Fate::Unseen, |(case, picks)| Fate::Unnoticed(Some(case.into()), picks))
+        plainest.map_or(MutantResult::Unseen, |(case, picks)| {
+            MutantResult::Unnoticed(Some(case.into()), picks)
+        })
     }
 
-    fn in_endgames(&self, mutant: &Mutant) -> Fate {
+    fn in_endgames(&self, mutant: &Mutant) -> MutantResult {
         let (mut random, mut work) = (Pcg64Mcg::seed_from_u64(self.seed), self.work / 4);
-        let mut fate = Fate::Unseen;
+        let mut fate = MutantResult::Unseen;
         let mut most = ENDGAME_PLIES;
         for case in &self.endgames {
             if work == 0 {
@@ -215,7 +219,7 @@ impl Inquiry<'_> {
             if pair.difference().is_none() && pair.wander(&mut picks, most, &mut random, &mut work)
             {
                 most = picks.len() - 1;
-                fate = Fate::Unnoticed(Some(Box::new(*case)), picks);
+                fate = MutantResult::Unnoticed(Some(Box::new(*case)), picks);
             }
         }
         fate
@@ -255,7 +259,7 @@ impl Inquiry<'_> {
             change: mutant.change.clone(),
             from: pair.0[0].position(),
             is_constructed: case.is_some_and(|case| case.route.is_none()),
-            parting: Parting::along(pair, &picks)?,
+            divergence: Divergence::along(pair, &picks)?,
         })
     }
 }

@@ -1,8 +1,8 @@
 //! The move just played, as a worked example.
 
 use crate::board::Cell;
+use crate::diagnostic::Problem;
 use crate::engine::{Game, Move, Outcome};
-use crate::text::problem::Problem;
 use crate::text::words::quote;
 
 const MOVES_A_LINE: usize = 20;
@@ -65,7 +65,7 @@ mod tests {
         let example = super::write(start, &moves, &before, &game).unwrap();
         let rules =
             Ruleset::parse(&format!("{}\n{example}", built_in(name).unwrap().text)).unwrap();
-        let added = rules.draft.examples.last().unwrap();
+        let added = rules.document.examples.last().unwrap();
         assert!(examples::run(&rules, added, &mut Unobserved).is_ok(), "{name}:\n{example}");
         example
     }

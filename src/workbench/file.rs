@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::catalogue::unreadable;
+use crate::diagnostic::Problem;
+use crate::disk::{resolved, rewrite, unwritable};
 use crate::limits;
 use crate::text::decode::read_text;
-use crate::text::problem::Problem;
-use crate::text::saving::{resolved, rewrite, unwritable};
 
 pub(crate) struct RulesFile {
     path: PathBuf,

@@ -13,20 +13,21 @@ use crate::analysis::progress::Unwatched;
 use crate::analysis::simulate::{Simulation, USUAL_LAPS, USUAL_PLIES, simulate};
 use crate::analysis::sweep::{Combination, combinations};
 use crate::catalogue::{UNNAMED, catalogue, unreadable};
+use crate::diagnostic::Source;
+use crate::diagnostic::{Error, Problem};
 use crate::engine::Game;
-use crate::pages::replay::Gallery;
+use crate::model::options::Allowed;
+use crate::program::Ruleset;
 use crate::records::notation::Notation;
 use crate::records::reader::Transcripts;
-use crate::records::replaying::Manner;
-use crate::render::json::{finding_json, problem_json};
-use crate::rules::Ruleset;
-use crate::rules::options::Allowed;
+use crate::records::replaying::ReplayOptions;
+use crate::report::json::{finding_json, problem_json};
+use crate::report::pages;
+use crate::report::pages::replay::ReplayPage;
 use crate::syntax::ast::NoteKey;
 use crate::text::decode::read_text;
-use crate::text::problem::{Error, Problem};
-use crate::text::source::Source;
-use crate::verify::account::Papers;
-use crate::{limits, pages, verify};
+use crate::verify::account::Inputs;
+use crate::{limits, verify};
 
 pub(crate) const NAMES: [&str; 9] =
     ["games", "check", "play", "think", "example", "explain", "verify", "replay", "simulate"];
@@ -64,7 +65,7 @@ fn games() -> Result<Value, Error> {
     let game = |name| {
         let rules = Ruleset::built_in(name)?;
         let (rows, place) =
-            (rules.program.table.grid.rows, rules.draft.texts(NoteKey::Place).next());
+            (rules.program.table.grid.rows, rules.document.texts(NoteKey::Place).next());
         Ok(json!({ "name": name, "rows": rows, "place": place }))
     };
     catalogue().map(game).collect()
@@ -132,8 +133,8 @@ fn verified(rules: &Ruleset, given: &Account) -> Result<Markup, Error> {
     let (description, claims) =
         (&read("the account", &given.account)?, read("the claims", &given.claims)?);
     let claims = Some(&claims).filter(|it| !it.text.trim().is_empty());
-    let papers = Papers { description, claims, section: None };
-    Ok(pages::verification::report(&verify::report(rules, &papers, 1, true)?, &papers, false))
+    let inputs = Inputs { description, claims, section: None };
+    Ok(pages::verification::report(&verify::report(rules, &inputs, 1, true)?, &inputs, false))
 }
 
 #[derive(Deserialize)]
@@ -147,8 +148,8 @@ struct Records {
 
 fn replayed(rules: &Ruleset, given: &Records) -> Result<Markup, Error> {
     let notation = Notation::named(&given.notation);
-    let mut manner = Manner { notation, plays_on: given.play_on, proven: None };
-    let mut gallery = Gallery::default();
+    let mut manner = ReplayOptions { notation, plays_on: given.play_on, proven: None };
+    let mut gallery = ReplayPage::default();
     let mut transcripts = Transcripts::new("the record", given.record.as_bytes())?;
     for (transcript, number) in transcripts.by_ref().zip(1..) {
         let title = format!("Game {number}");

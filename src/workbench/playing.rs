@@ -11,13 +11,13 @@ use super::example;
 use crate::analysis::choosing::{Choosing, choose};
 use crate::analysis::players::{Strategy, fresh_seed};
 use crate::board::{Cell, Player};
-use crate::drawing::board::Board;
-use crate::drawing::film::Film;
+use crate::diagnostic::{Error, Problem};
 use crate::engine::{Game, Move, notation};
+use crate::program::Ruleset;
 use crate::records::{positions, writing};
-use crate::render::diagram;
-use crate::rules::Ruleset;
-use crate::text::problem::{Error, Problem};
+use crate::report::diagram;
+use crate::report::drawing::animation::Animation;
+use crate::report::drawing::board::Board;
 
 const THINKING: Duration = Duration::from_secs(2);
 
@@ -39,7 +39,7 @@ struct Played {
     game: Game,
     moves: Vec<Move>,
     /// The last ply, and who made it.
-    last: Option<(Player, Film)>,
+    last: Option<(Player, Animation)>,
     is_swapped: bool,
     /// Why the moves could be followed no further.
     refusal: Option<String>,
@@ -88,9 +88,9 @@ impl Played {
 
     fn play(&mut self, ply: usize) {
         self.moves.push(self.game.legal_moves()[ply].clone());
-        let (mover, film) = (self.game.mover(), Film::shoot(&mut self.game, ply));
-        self.is_swapped ^= film.swaps_seats;
-        self.last = Some((mover, film));
+        let (mover, animation) = (self.game.mover(), Animation::play(&mut self.game, ply));
+        self.is_swapped ^= animation.swaps_seats;
+        self.last = Some((mover, animation));
     }
 }
 
@@ -112,17 +112,17 @@ pub(super) fn view(rules: &Ruleset, table: &Table) -> Result<Value, Error> {
     };
     let board = Board::new(&rules.program);
     let names: Vec<_> = moves.iter().map(|ply| game.notation(ply)).collect();
-    let (heading, film) = match (last, names.last()) {
-        (Some((mover, film)), Some(name)) => {
-            (format!("{}. {mover} plays {name}", names.len()), film)
+    let (heading, animation) = match (last, names.last()) {
+        (Some((mover, animation)), Some(name)) => {
+            (format!("{}. {mover} plays {name}", names.len()), animation)
         }
-        _ => ("At the start".into(), Film::still(&game)),
+        _ => ("At the start".into(), Animation::still(&game)),
     };
-    let laps = film.laps.iter().map(|(scene, _)| board.svg(scene).into_string());
+    let laps = animation.laps.iter().map(|(scene, _)| board.svg(scene).into_string());
     Ok(json!({
-        "board": board.svg(&film.scene).into_string(), "key": board.key().into_string(),
+        "board": board.svg(&animation.scene).into_string(), "key": board.key().into_string(),
         "laps": laps.filter(|_| is_made).collect::<Vec<_>>(),
-        "heading": heading, "told": film.told, "standing": diagram::standing(&game),
+        "heading": heading, "told": animation.told, "standing": diagram::standing(&game),
         "position": game.position(), "moves": names, "is_made": is_made,
         "refusal": refusal.filter(|_| !is_made), "is_swapped": is_swapped,
         "start": if start.now == Game::new(rules).now { String::new() } else { start.position() },

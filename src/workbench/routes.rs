@@ -9,12 +9,12 @@ use super::file::Saving;
 use super::jobs::{self, problems_json};
 use super::server::Server;
 use crate::catalogue::{built_in, unreadable};
+use crate::diagnostic::Problem;
 use crate::limits::REQUEST_BYTES;
 use crate::records::notation::Notation;
+use crate::report::{drawing, pages};
 use crate::syntax::VOCABULARY;
 use crate::text::decode::read_text;
-use crate::text::problem::Problem;
-use crate::{drawing, pages};
 
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -22,9 +22,9 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 /// The scripts are served at the paths that they have under `src`, so that their imports can be checked.
 const ASSETS: [(&str, &str, &str); 12] = [
     ("/", "text/html; charset=utf-8", include_str!("web/index.html")),
-    ("/drawing/style.css", CSS, drawing::STYLE),
-    ("/pages/page.css", CSS, pages::STYLE),
-    ("/pages/viewer.js", SCRIPT, pages::VIEWER),
+    ("/report/drawing/style.css", CSS, drawing::STYLE),
+    ("/report/pages/page.css", CSS, pages::STYLE),
+    ("/report/pages/viewer.js", SCRIPT, pages::VIEWER),
     ("/workbench/web/workbench.css", CSS, include_str!("web/workbench.css")),
     ("/workbench/web/main.js", SCRIPT, include_str!("web/main.js")),
     ("/workbench/web/asking.js", SCRIPT, include_str!("web/asking.js")),

@@ -23,9 +23,9 @@ use tokio::time::timeout;
 pub(crate) use super::file::RulesFile;
 use super::guard;
 use super::routes::{self, Reply};
+use crate::diagnostic::Problem;
 use crate::limits::REQUEST_BYTES;
 use crate::text::decode::size;
-use crate::text::problem::Problem;
 use crate::text::words::count;
 
 /// The browser keeps edits by address, so the workbench comes back to the same one if it can.

@@ -9,14 +9,14 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use self::search::{BEYOND, Search, Sequel};
+use self::search::{BEYOND, Search, Successor};
 use self::table::Table;
 use super::progress::Progress;
+use crate::diagnostic::Problem;
 use crate::engine::history::History;
 use crate::engine::runner::{Job, Runner};
 use crate::engine::{Game, Move};
 use crate::syntax::moment::Moment;
-use crate::text::problem::Problem;
 
 /// The longest line that is followed.
 const DEEPEST: u32 = 2000;
@@ -129,7 +129,7 @@ impl Job for Solve<'_> {
 
     fn run<const V: usize>(self, runner: Runner<V>) -> Solution {
         let program = self.game.program();
-        let scores_stores = self.game.rules.draft.declaration("score").is_none();
+        let scores_stores = self.game.rules.document.declaration("score").is_none();
         let search = Search {
             table: self.table,
             path: History::default(),
@@ -178,22 +178,24 @@ impl<const V: usize> Solver<'_, V> {
         let rules = self.search.repetition_rules();
         let root = self.search.glance(self.search.runner.root, false);
         let for_south =
-            |at: &Sequel<V>, bounds: Bounds| bounds.seen(at.node.is_first_persons_move());
+            |at: &Successor<V>, bounds: Bounds| bounds.seen(at.node.is_first_persons_move());
         let (value, mut obstacles) = self.value(&root, 0);
         let line = value.exact().map(|value| self.line(root, value)).unwrap_or_default();
 
         let (mut moves, bookmark) = (Vec::new(), self.search.runner.bookmark());
         self.search.path.visit(root.fingerprint);
         for choice in self.search.runner.choices(&root.node).filter(|_| each_move) {
-            let sequel = self.search.sequel(&root.node, choice, &rules);
+            let successor = self.search.successor(&root.node, choice, &rules);
             let is_same_person =
-                sequel.node.is_first_persons_move() == root.node.is_first_persons_move();
+                successor.node.is_first_persons_move() == root.node.is_first_persons_move();
             let (bounds, more) =
-                self.value(&sequel, value.seen(is_same_person).exact().unwrap_or(0));
+                self.value(&successor, value.seen(is_same_person).exact().unwrap_or(0));
             obstacles.extend(more);
             self.search.runner.wind_back(bookmark);
-            moves
-                .push((self.search.runner.to_move(&root.node, choice), for_south(&sequel, bounds)));
+            moves.push((
+                self.search.runner.to_move(&root.node, choice),
+                for_south(&successor, bounds),
+            ));
         }
         self.search.path.truncate(0);
         Solution {
@@ -205,13 +207,13 @@ impl<const V: usize> Solver<'_, V> {
         }
     }
 
-    fn probe(&mut self, at: &Sequel<V>, threshold: i32) -> Bounds {
+    fn probe(&mut self, at: &Successor<V>, threshold: i32) -> Bounds {
         self.search.pass = self.search.pass.checked_add(1).unwrap_or(1);
         self.search.probe(at, threshold, self.depth, &self.search.repetition_rules())
     }
 
     /// For the person to move; and if that is not exact, why.
-    fn value(&mut self, at: &Sequel<V>, mut guess: i32) -> (Bounds, BTreeSet<Obstacle>) {
+    fn value(&mut self, at: &Successor<V>, mut guess: i32) -> (Bounds, BTreeSet<Obstacle>) {
         let mut bounds = at.bounds;
         // Such games nearly always run down, so a limit would only be in the way.
         let runs_down = self.search.stores_are_inert && self.search.runner.program().sows_stores();
@@ -264,7 +266,7 @@ impl<const V: usize> Solver<'_, V> {
     }
 
     /// Follows moves that are proved to keep the value.
-    fn line(&mut self, mut at: Sequel<V>, mut value: i32) -> Vec<Move> {
+    fn line(&mut self, mut at: Successor<V>, mut value: i32) -> Vec<Move> {
         let (rules, start) = (self.search.repetition_rules(), self.search.runner.bookmark());
         let mut line = Vec::new();
         'line: while !at.is_leaf && line.len() < DEEPEST as usize {
@@ -275,7 +277,7 @@ impl<const V: usize> Solver<'_, V> {
             // At no depth only the table answers, which usually has the move from the proof.
             for depth in [0, full_depth] {
                 for choice in self.search.runner.choices(&at.node) {
-                    let next = self.search.sequel(&at.node, choice, &rules);
+                    let next = self.search.successor(&at.node, choice, &rules);
                     let is_same_person =
                         next.node.is_first_persons_move() == at.node.is_first_persons_move();
                     self.depth = depth;

@@ -13,7 +13,7 @@ use super::table::{Entry, Key, Table};
 use super::{Bounds, Obstacle};
 use crate::engine::history::History;
 use crate::engine::runner::{Choice, Node, Runner, Standing, Tally};
-use crate::rules::program::RuleId;
+use crate::program::RuleId;
 use crate::syntax::moment::Moment;
 
 /// No value is larger.
@@ -59,7 +59,7 @@ impl Tally for Repetitions<'_> {
 
 /// A position just after a move, with what can be said of it at a glance.
 #[derive(Clone, Copy)]
-pub(super) struct Sequel<const V: usize> {
+pub(super) struct Successor<const V: usize> {
     pub(super) node: Node<V>,
     /// For the person to move there.
     pub(super) bounds: Bounds,
@@ -96,12 +96,12 @@ impl<const V: usize> Search<V> {
     }
 
     #[inline(always)]
-    pub(super) fn sequel(
+    pub(super) fn successor(
         &mut self,
         node: &Node<V>,
         choice: Choice,
         repetition_rules: &[RuleId],
-    ) -> Sequel<V> {
+    ) -> Successor<V> {
         let mut repetitions = Repetitions { rules: repetition_rules, fired: false };
         let bookmark = self.runner.bookmark();
         let next = self.runner.play(node, choice, &mut repetitions);
@@ -117,14 +117,14 @@ impl<const V: usize> Search<V> {
     }
 
     #[inline(always)]
-    pub(super) fn glance(&mut self, node: Node<V>, is_repeated: bool) -> Sequel<V> {
+    pub(super) fn glance(&mut self, node: Node<V>, is_repeated: bool) -> Successor<V> {
         let [south, north] = self.runner.scores(&node);
         let margin = south.saturating_sub(north);
         let for_mover = |value: i32| if node.mover.index() == 0 { value } else { -value };
         let base = if self.stores_are_inert { for_mover(margin) } else { 0 };
         let reach = if self.stores_are_inert { self.widest - south - north } else { self.widest };
         let bounds = Bounds { least: base - reach, most: base + reach };
-        let mut sequel = Sequel {
+        let mut successor = Successor {
             node,
             bounds,
             is_leaf: true,
@@ -138,8 +138,12 @@ impl<const V: usize> Search<V> {
             _ if is_repeated => Err(Obstacle::Repetition),
             Standing::Playing if self.runner.has_lots(&node) => Err(Obstacle::Lot),
             Standing::Playing => {
-                sequel.fingerprint = self.runner.fingerprint(&node, !self.stores_are_inert);
-                return Sequel { is_leaf: false, key: Key::new(sequel.fingerprint), ..sequel };
+                successor.fingerprint = self.runner.fingerprint(&node, !self.stores_are_inert);
+                return Successor {
+                    is_leaf: false,
+                    key: Key::new(successor.fingerprint),
+                    ..successor
+                };
             }
             Standing::Undecided => Err(Obstacle::NoResult),
             _ if margin.saturating_abs() > BEYOND => Err(Obstacle::HugeScore),
@@ -149,14 +153,14 @@ impl<const V: usize> Search<V> {
             Standing::Drawn => Ok(0),
         };
         match value {
-            Ok(value) => sequel.bounds = Bounds::exactly(for_mover(value)),
+            Ok(value) => successor.bounds = Bounds::exactly(for_mover(value)),
             // The sweep at a repetition says nothing of what other play would have won.
             Err(obstacle) => {
-                sequel.bounds = Bounds { least: -self.widest, most: self.widest };
+                successor.bounds = Bounds { least: -self.widest, most: self.widest };
                 self.obstacles.insert(obstacle);
             }
         }
-        sequel
+        successor
     }
 
     #[inline(always)]
@@ -172,7 +176,7 @@ impl<const V: usize> Search<V> {
     /// Bounds for the person to move, narrowed until they are on one side of `threshold` if they can be.
     pub(super) fn probe(
         &mut self,
-        at: &Sequel<V>,
+        at: &Successor<V>,
         threshold: i32,
         depth: u32,
         repetition_rules: &[RuleId],
@@ -229,8 +233,8 @@ impl<const V: usize> Search<V> {
             if self.is_stopped() {
                 return Bounds { least: -self.widest, most: self.widest };
             }
-            let Sequel { node: next, bounds, is_leaf, base, key, lead, .. } =
-                self.sequel(node, choice, repetition_rules);
+            let Successor { node: next, bounds, is_leaf, base, key, lead, .. } =
+                self.successor(node, choice, repetition_rules);
             let is_same_person = next.is_first_persons_move() == node.is_first_persons_move();
             let promise = if choice.0 == u16::from(*best) {
                 i32::MAX
@@ -273,10 +277,10 @@ impl<const V: usize> Search<V> {
         for candidate in &candidates {
             let mut bounds = candidate.bounds.seen(candidate.is_same_person);
             if !candidate.is_leaf && !bounds.settles(threshold) && !self.is_stopped() {
-                let sequel = self.sequel(node, candidate.choice, repetition_rules);
+                let successor = self.successor(node, candidate.choice, repetition_rules);
                 let theirs = if candidate.is_same_person { threshold } else { 1 - threshold };
                 bounds.narrow(
-                    self.probe(&sequel, theirs, depth - 1, repetition_rules)
+                    self.probe(&successor, theirs, depth - 1, repetition_rules)
                         .seen(candidate.is_same_person),
                 );
                 self.runner.wind_back(bookmark);

@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 pub(crate) use self::playing::Begun;
 use super::evaluate::{Meter, View};
+use super::fast::board::{Board, Layout, Mask};
+use super::fast::plan::{Group, Kept, Plan};
 use super::history::{History, seeds_print, turn_print};
 use super::moves::{Move, Opening};
-use super::packed::board::{Board, Layout, Mask};
-use super::packed::plan::{Group, Kept, Plan};
 use super::position::Position;
 use super::{Game, Outcome};
 use crate::board::{Cell, Player};
 use crate::limits;
-use crate::rules::program::{Program, RuleId};
+use crate::program::{Program, RuleId};
 use crate::syntax::moment::Moment;
 
 /// Work that is written once for every size of packed board.

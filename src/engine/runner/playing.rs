@@ -7,12 +7,12 @@ use crate::board::Player;
 use crate::engine::Outcome;
 use crate::engine::evaluate::Meter;
 use crate::engine::event::{Event, Observer};
-use crate::engine::packed::board::{Mask, lanes};
-use crate::engine::packed::plan::{Exit, NO_RULE, Plan};
-use crate::engine::packed::play::{Backdrop, FirstLap, Stage, leader_of};
+use crate::engine::fast::board::{Mask, lanes};
+use crate::engine::fast::plan::{Exit, NO_RULE, Plan};
+use crate::engine::fast::play::{Context, FirstLap, Stage, leader_of};
 use crate::engine::turn::Turn;
 use crate::limits;
-use crate::rules::program::RuleId;
+use crate::program::RuleId;
 use crate::syntax::moment::Moment;
 
 /// Where no limit is stated, a packed relay this long is left to the engine that finds cycles.
@@ -26,10 +26,10 @@ pub(crate) struct Begun<const V: usize> {
 
 impl<const V: usize> Runner<V> {
     #[inline(always)]
-    fn backdrop<'a>(&'a self, plan: &'a Plan<V>, frame: u32) -> Backdrop<'a, V> {
+    fn context<'a>(&'a self, plan: &'a Plan<V>, frame: u32) -> Context<'a, V> {
         let Frame { position, kept, .. } = &self.frames[frame as usize];
         let most_laps = self.most_laps.unwrap_or(PACKED_LAPS);
-        Backdrop { program: &self.program, plan, position, kept, most_laps }
+        Context { program: &self.program, plan, position, kept, most_laps }
     }
 
     /// Makes each move with its captures, for a caller that wants nothing of what follows.
@@ -47,7 +47,7 @@ impl<const V: usize> Runner<V> {
                 made += 1;
             }
             for lane in lanes(busy) {
-                let stage = self.backdrop(plan, node.frame).make(
+                let stage = self.context(plan, node.frame).make(
                     node.board,
                     node.mover,
                     node.last_mover,
@@ -116,7 +116,7 @@ impl<const V: usize> Runner<V> {
         let mut stage = begun.lap.stage(node.mover);
         if begun.lap.is_busy {
             stage =
-                self.backdrop(plan, node.frame).make(node.board, node.mover, node.last_mover, lane);
+                self.context(plan, node.frame).make(node.board, node.mover, node.last_mover, lane);
         }
         let last_mover = node.last_mover.map(|_| node.mover);
         if stage.exit == Exit::Done {
@@ -127,7 +127,7 @@ impl<const V: usize> Runner<V> {
             stage.mover = select_unpredictable(stays, own.0, other.0);
             stage.legal = stage.board.occupied() & select_unpredictable(stays, own.1, other.1);
             if !plan.is_calm(&stage.board, stage.mover, stage.legal) {
-                stage = self.backdrop(plan, node.frame).settle(stage, last_mover);
+                stage = self.context(plan, node.frame).settle(stage, last_mover);
             }
         }
         let Stage { board, mut legal, mover, .. } = stage;

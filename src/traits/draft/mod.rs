@@ -10,10 +10,10 @@ use crate::claims::cases::{Cases, PLAYOUT_WORK};
 use crate::claims::coverage;
 use crate::claims::finding::Standing;
 use crate::claims::judge::Judge;
-use crate::rules::Ruleset;
-use crate::rules::draft::BLOCKS;
+use crate::diagnostic::Source;
+use crate::model::document::BLOCKS;
+use crate::program::Ruleset;
 use crate::syntax::claims::{Check, Claim};
-use crate::text::source::Source;
 
 const LAID_OUT: &str = "own reserve is empty and opponent's reserve is empty";
 

@@ -1,6 +1,6 @@
 // Requests to the server, where all rules are run.
 
-import { find, make, words } from "../../pages/viewer.js";
+import { find, make, words } from "../../report/pages/viewer.js";
 
 /**
  * @typedef {{severity: string, message: string, help: string | null, file: string | null,

@@ -1,6 +1,6 @@
 // The text of the rules: its colours, and the marks of what is wrong in it.
 
-import { find, make } from "../../pages/viewer.js";
+import { find, make } from "../../report/pages/viewer.js";
 
 /** @typedef {import("./asking.js").Problem} Problem */
 

@@ -1,6 +1,6 @@
 // Which ruleset is open, and how it stands to the file on disk. No text is dropped without a copy.
 
-import { find, make } from "../../pages/viewer.js";
+import { find, make } from "../../report/pages/viewer.js";
 import { ask, attempt, download } from "./asking.js";
 import * as drafts from "./drafts.js";
 

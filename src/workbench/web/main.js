@@ -1,6 +1,6 @@
 // Joins the parts: each edit is kept, checked, and played on the board.
 
-import { find, make } from "../../pages/viewer.js";
+import { find, make } from "../../report/pages/viewer.js";
 import { ask, attempt, server, told } from "./asking.js";
 import { area, goTo, keywords, paint } from "./editor.js";
 import { begin, draft, keep, openCopy } from "./keeping.js";

@@ -1,6 +1,6 @@
 // The tabs, and those of them that show a report: the rules in words, verify, replay and simulate.
 
-import { find, make, view } from "../../pages/viewer.js";
+import { find, make, view } from "../../report/pages/viewer.js";
 import { ask, attempt, drop } from "./asking.js";
 import { draft, keep } from "./keeping.js";
 

@@ -1,6 +1,6 @@
 // The board to play on.
 
-import { find, follow, make, words } from "../../pages/viewer.js";
+import { find, follow, make, words } from "../../report/pages/viewer.js";
 import { ask, attempt, download, drop } from "./asking.js";
 import { append } from "./editor.js";
 import { draft, keep } from "./keeping.js";

@@ -1,0 +1,187 @@
+//! Diagnostics: what is wrong, where, and what to do about it.
+
+use std::fmt::{self, Display};
+
+use miette::{Diagnostic, LabeledSpan, Severity, SourceCode};
+
+use super::source::{Place, Source, Span};
+use crate::text::decode::printable;
+
+/// Something wrong with a ruleset, a position or a record. Render it with miette.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct Problem(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    message: String,
+    place: Option<Place>,
+    label: Option<String>,
+    help: Option<String>,
+    severity: Severity,
+    related: Vec<Problem>,
+}
+
+impl Problem {
+    pub(crate) fn new(message: impl AsRef<str>) -> Problem {
+        Problem(Box::new(Details {
+            message: printable(message.as_ref()),
+            place: None,
+            label: None,
+            help: None,
+            severity: Severity::Error,
+            related: Vec::new(),
+        }))
+    }
+
+    pub(crate) fn at(mut self, place: Place) -> Problem {
+        self.0.place = Some(place);
+        self
+    }
+
+    pub(crate) fn labelled(mut self, label: impl AsRef<str>) -> Problem {
+        self.0.label = Some(printable(label.as_ref()));
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Problem {
+        let help = printable(help.as_ref());
+        self.0.help = (!help.is_empty()).then_some(help);
+        self
+    }
+
+    pub(crate) fn prefixed(mut self, words: &str) -> Problem {
+        self.0.message.insert_str(0, &printable(words));
+        self
+    }
+
+    pub(crate) fn warning(mut self) -> Problem {
+        self.0.severity = Severity::Warning;
+        self
+    }
+
+    /// Adds a second place to look at.
+    pub(crate) fn see(mut self, mut other: Problem) -> Problem {
+        other.0.severity = Severity::Advice;
+        self.0.related.push(other);
+        self
+    }
+
+    /// The problem alone, and then each other place to look at.
+    pub(crate) fn parts(&self) -> Vec<Problem> {
+        let mut alone = self.clone();
+        let related = std::mem::take(&mut alone.0.related);
+        [alone].into_iter().chain(related).collect()
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    /// The file, line and column (both from 1), if the problem has a place.
+    pub fn location(&self) -> Option<(&str, usize, usize)> {
+        self.0.place.as_ref().map(|place| (place.file.as_str(), place.line, place.column))
+    }
+}
+
+impl Diagnostic for Problem {
+    fn severity(&self) -> Option<Severity> {
+        Some(self.0.severity)
+    }
+
+    fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
+        self.0.help.as_ref().map(|help| Box::new(help) as _)
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        self.0.place.as_ref().map(|place| place as _)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        let range = self.0.place.as_ref()?.range.clone();
+        Some(Box::new(
+            [LabeledSpan::new_primary_with_span(self.0.label.clone(), range)].into_iter(),
+        ))
+    }
+
+    fn related<'a>(&'a self) -> Option<Box<dyn Iterator<Item = &'a dyn Diagnostic> + 'a>> {
+        Some(Box::new(self.0.related.iter().map(|problem| problem as _)))
+    }
+}
+
+/// Every reason why some input was refused, in file order.
+///
+/// ```
+/// let error = sowlang::Ruleset::parse("game \"Mine\"\nextends \"kalha\"").unwrap_err();
+/// let [problem] = error.problems() else { panic!("there is one") };
+/// assert_eq!(problem.location(), Some(("ruleset", 2, 9)));
+/// assert_eq!(problem.to_string(), "there is no game or file called `kalha`");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(pub(crate) Vec<Problem>);
+
+impl Error {
+    /// The reasons; there is at least one.
+    pub fn problems(&self) -> &[Problem] {
+        &self.0
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Error {
+        Error(vec![problem])
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (index, problem) in self.0.iter().enumerate() {
+            if index > 0 {
+                writeln!(f)?;
+            }
+            if let Some((file, line, column)) = problem.location() {
+                write!(f, "{file}:{line}:{column}: ")?;
+            }
+            write!(f, "{problem}")?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A problem that still refers to its file by number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Mistake {
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) help: String,
+}
+
+impl Mistake {
+    pub(crate) fn new(span: Span, message: impl Into<String>) -> Mistake {
+        Mistake { span, message: message.into(), help: String::new() }
+    }
+
+    /// Places a problem that came without a place.
+    pub(crate) fn of(problem: &Problem, span: Span) -> Mistake {
+        Mistake::new(span, &problem.0.message).help(problem.0.help.as_deref().unwrap_or_default())
+    }
+
+    /// Adds a line of help.
+    pub(crate) fn help(mut self, help: impl AsRef<str>) -> Mistake {
+        if !self.help.is_empty() && !help.as_ref().is_empty() {
+            self.help.push('\n');
+        }
+        self.help.push_str(help.as_ref());
+        self
+    }
+
+    pub(crate) fn locate(self, source: &Source) -> Problem {
+        Problem::new(self.message).at(source.place(self.span)).with_help(self.help)
+    }
+}

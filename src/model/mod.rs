@@ -1,0 +1,4 @@
+//! A ruleset as one tree.
+
+pub(crate) mod document;
+pub(crate) mod options;

@@ -1,0 +1,199 @@
+//! Constructors that work out at once whatever does not depend on the position.
+
+use crate::board::{Cell, PitList, Player};
+use crate::program::{Bounds, Counts, FixedPits, NOTHING, Pits, Test, Value};
+use crate::syntax::ast::Arithmetic;
+
+impl Value {
+    pub(super) const MOVER: Value = Value::ByMover([0, 1]);
+
+    pub(crate) fn fixed(&self) -> Option<i32> {
+        self.by_mover().filter(|[south, north]| south == north).map(|[both, _]| both)
+    }
+
+    /// Its value for each mover, if nothing else bears on it.
+    pub(super) fn by_mover(&self) -> Option<[i32; 2]> {
+        match *self {
+            Value::Fixed(value) => Some([value; 2]),
+            Value::ByMover(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    pub(super) fn each(values: [i32; 2]) -> Value {
+        if values[0] == values[1] { Value::Fixed(values[0]) } else { Value::ByMover(values) }
+    }
+
+    pub(super) fn cell(cell: Option<Cell>) -> i32 {
+        cell.map_or(NOTHING, |cell| cell.0.into())
+    }
+
+    pub(super) fn lookup(self, table: impl Into<Box<[i32]>>, missing: i32) -> Value {
+        let table = table.into();
+        match self.by_mover() {
+            Some(keys) => Value::each(keys.map(|key| *table.get(key as usize).unwrap_or(&missing))),
+            None => Value::Lookup(table, missing, Box::new(self)),
+        }
+    }
+
+    /// The other player, or the other direction.
+    pub(super) fn other(self) -> Value {
+        self.lookup([1, 0], NOTHING)
+    }
+
+    pub(super) fn heap(self, of: fn(Player) -> Cell) -> Value {
+        self.lookup(Player::BOTH.map(|player| of(player).0.into()), NOTHING)
+    }
+
+    /// `None` if it is known to be out of range.
+    pub(super) fn combine(self, sign: Arithmetic, right: Value) -> Option<Value> {
+        match (self.by_mover(), right.by_mover()) {
+            (Some(a), Some(b)) => {
+                Some(Value::each([sign.apply(a[0], b[0])?, sign.apply(a[1], b[1])?]))
+            }
+            (_, Some([0, 0])) if matches!(sign, Arithmetic::Divide | Arithmetic::Remainder) => None,
+            _ => Some(Value::Arithmetic(sign, Box::new(self), Box::new(right))),
+        }
+    }
+
+    pub(super) fn choice(test: Test, then: Value, otherwise: Value) -> Value {
+        match test {
+            Test::Fixed(true) => then,
+            Test::Fixed(false) => otherwise,
+            test => Value::If(Box::new(test), Box::new(then), Box::new(otherwise)),
+        }
+    }
+
+    pub(super) fn truth(test: Test) -> Value {
+        Value::choice(test, Value::Fixed(1), Value::Fixed(0))
+    }
+}
+
+impl Test {
+    pub(crate) fn is(&self, truth: bool) -> bool {
+        matches!(*self, Test::Fixed(fixed) if fixed == truth)
+    }
+
+    pub(super) fn negated(self) -> Test {
+        match self {
+            Test::Fixed(truth) => Test::Fixed(!truth),
+            Test::Not(test) => *test,
+            test => Test::Not(Box::new(test)),
+        }
+    }
+
+    pub(super) fn and(self, other: Test) -> Test {
+        match (self, other) {
+            (Test::Fixed(false), _) | (_, Test::Fixed(false)) => Test::Fixed(false),
+            (Test::Fixed(true), test) | (test, Test::Fixed(true)) => test,
+            (left, right) => Test::And(Box::new(left), Box::new(right)),
+        }
+    }
+
+    pub(super) fn or(self, other: Test) -> Test {
+        match (self, other) {
+            (Test::Fixed(true), _) | (_, Test::Fixed(true)) => Test::Fixed(true),
+            (Test::Fixed(false), test) | (test, Test::Fixed(false)) => test,
+            (left, right) => Test::Or(Box::new(left), Box::new(right)),
+        }
+    }
+
+    pub(super) fn equal(left: Value, right: Value) -> Test {
+        match (left.fixed(), right.fixed()) {
+            (Some(left), Some(right)) => Test::Fixed(left == right),
+            _ => Test::Equal(left, right),
+        }
+    }
+
+    pub(super) fn matches(value: Value, counts: Counts) -> Test {
+        match value.fixed().and_then(|number| counts.fixed_answer(number)) {
+            Some(answer) => Test::Fixed(answer),
+            None => Test::Matches(value, counts),
+        }
+    }
+}
+
+impl Bounds {
+    pub(crate) fn admit(&self, number: i32, least: i32, most: i32) -> bool {
+        (least..=most).contains(&number) && self.parity.is_none_or(|parity| number & 1 == parity)
+    }
+}
+
+impl Counts {
+    pub(super) fn new(alternatives: Vec<Bounds>) -> Counts {
+        let mut counts = Counts { alternatives, small: None };
+        let bit = |number| Some(u64::from(counts.fixed_answer(number)?) << number);
+        counts.small = (0..64).map(bit).sum();
+        counts
+    }
+
+    pub(super) fn between(least: i32, most: i32) -> Counts {
+        let (least, most) = (Value::Fixed(least), Value::Fixed(most));
+        Counts::new(vec![Bounds { least, most, parity: None }])
+    }
+
+    pub(super) fn fixed_answer(&self, number: i32) -> Option<bool> {
+        self.alternatives.iter().try_fold(false, |found, bounds| {
+            Some(bounds.admit(number, bounds.least.fixed()?, bounds.most.fixed()?) || found)
+        })
+    }
+}
+
+impl Pits {
+    pub(super) fn of_player(player: Value, lists: [PitList; 2]) -> Pits {
+        let (player, lists) = match player.by_mover() {
+            Some(players) => {
+                let list = |player: i32| lists.get(player as usize).cloned().unwrap_or_default();
+                (Value::MOVER, players.map(list))
+            }
+            None => (player, lists),
+        };
+        Pits::ByPlayer(Box::new(player), Box::new(lists.map(FixedPits::from)))
+    }
+
+    /// Its pits for each mover, if nothing else bears on them.
+    pub(super) fn by_mover(&self) -> Option<[PitList; 2]> {
+        match self {
+            Pits::ByPlayer(player, lists) if player.by_mover().is_some() => {
+                Some([lists[0].list.clone(), lists[1].list.clone()])
+            }
+            Pits::One(pit) => {
+                Some(pit.by_mover()?.map(|pit| Cell::from_index(pit).into_iter().collect()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Applies `change` now if the pits are fixed, and otherwise leaves it to `later`.
+    pub(super) fn changed(
+        self,
+        change: impl Fn(PitList) -> PitList,
+        later: impl FnOnce(Box<Pits>) -> Pits,
+    ) -> Pits {
+        match self.by_mover() {
+            Some(lists) => Pits::of_player(Value::MOVER, lists.map(change)),
+            None => later(Box::new(self)),
+        }
+    }
+
+    pub(super) fn union(self, other: Pits) -> Pits {
+        let Some((left, right)) = self.by_mover().zip(other.by_mover()) else {
+            return Pits::Union(Box::new(self), Box::new(other));
+        };
+        let join = |mover: usize| {
+            let new = right[mover].iter().filter(|pit| !left[mover].contains(pit));
+            left[mover].iter().chain(new).copied().collect()
+        };
+        Pits::of_player(Value::MOVER, [join(0), join(1)])
+    }
+
+    pub(super) fn except(self, other: Pits) -> Pits {
+        let Some((left, right)) = self.by_mover().zip(other.by_mover()) else {
+            return Pits::Except(Box::new(self), Box::new(other));
+        };
+        let rest = |mover: usize| {
+            left[mover].iter().filter(|pit| !right[mover].contains(pit)).copied().collect()
+        };
+        Pits::of_player(Value::MOVER, [rest(0), rest(1)])
+    }
+}

@@ -1,0 +1,407 @@
+//! A ruleset in the form that the engine runs.
+
+pub(crate) mod lower;
+mod ruleset;
+
+use std::sync::Arc;
+
+pub use self::ruleset::Ruleset;
+use crate::board::{Cell, Grid, PitList, PitSet, Player, Tracks};
+use crate::diagnostic::Span;
+use crate::syntax::ast::{Arithmetic, Lifetime, PitChange};
+use crate::syntax::moment::Moment;
+
+/// The value of `nobody` and of `nowhere`.
+pub(crate) const NOTHING: i32 = -1;
+/// The direction that is the player's to choose.
+pub(crate) const EITHER_WAY: i32 = 2;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub(crate) table: Table,
+    pub(crate) start: [u16; Cell::COUNT],
+    pub(crate) play_from: Pits,
+    pub(crate) way: Value,
+    /// Whether sowing passes over `pit`.
+    pub(crate) skips: Option<Test>,
+    /// How many seeds `pit` gets, if not one.
+    pub(crate) dropping: Option<Value>,
+    pub(crate) score: Value,
+    pub(crate) rules: Vec<Rule>,
+    /// The rules of each moment that the options leave in force, in order.
+    pub(crate) schedule: [Vec<RuleId>; Moment::ALL.len()],
+    pub(crate) filters: Vec<Filter>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) uses: Uses,
+}
+
+impl Program {
+    pub(crate) fn at(&self, moment: Moment) -> &[RuleId] {
+        &self.schedule[moment as usize]
+    }
+
+    pub(crate) fn sows_stores(&self) -> bool {
+        self.table.tracks.circuits.iter().flatten().any(|cell| !cell.is_pit())
+    }
+
+    /// Whether some rule in force may do such a thing.
+    pub(crate) fn has_action(&self, is_such: &dyn Fn(&ActionKind) -> bool) -> bool {
+        fn among(actions: &[Action], is_such: &dyn Fn(&ActionKind) -> bool) -> bool {
+            actions.iter().any(|action| match &action.kind {
+                ActionKind::If(_, then, otherwise) => {
+                    among(then, is_such) || among(otherwise, is_such)
+                }
+                ActionKind::ForPlayers(body)
+                | ActionKind::ForPlayer(_, body)
+                | ActionKind::ForPits(_, _, body)
+                | ActionKind::Repeat(_, body) => among(body, is_such),
+                kind => is_such(kind),
+            })
+        }
+        self.schedule.iter().flatten().any(|&rule| among(&self.rules[rule].body, is_such))
+    }
+
+    /// Every rule that is a move of its own, even if the options rule it out.
+    pub(crate) fn named_moves(&self) -> impl Iterator<Item = (RuleId, &str)> {
+        let named = self.rules.iter().enumerate().filter(|(_, rule)| rule.moment.is_named_move());
+        named.map(|(id, rule)| (id, rule.name.as_str()))
+    }
+}
+
+/// The board and who sits at it.
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub(crate) grid: Grid,
+    pub(crate) tracks: Tracks,
+    pub(crate) sides: [PitList; 2],
+    pub(crate) solitaire: bool,
+    pub(crate) store_on_right: Option<bool>,
+}
+
+impl Table {
+    pub(crate) fn players(&self) -> &'static [Player] {
+        if self.solitaire { &[Player::South] } else { &Player::BOTH }
+    }
+}
+
+/// What the rules make use of. A position keeps only that, so that it can repeat.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Uses {
+    /// The highest move, turn and lap numbers that a rule tells from the next.
+    pub(crate) moves: u16,
+    pub(crate) turns: u16,
+    pub(crate) laps: u16,
+    pub(crate) last_mover: bool,
+    pub(crate) starter: bool,
+    pub(crate) claims: bool,
+    pub(crate) closing: bool,
+    pub(crate) giving: bool,
+    pub(crate) reserves: bool,
+    pub(crate) rounds: bool,
+    /// A move may ask or be refused before its first seed is lifted.
+    pub(crate) asks_early: bool,
+    /// A move may ask or be refused after that.
+    pub(crate) asks_late: bool,
+    /// One of those is a move from a pit, and not a named move.
+    pub(crate) asks_from_pits: bool,
+    pub(crate) sown: bool,
+    /// A rule looks at or into a store, names a result that the scores do not, or swaps seats.
+    pub(crate) more_than_margin: bool,
+}
+
+pub(crate) type RuleId = usize;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) moment: Moment,
+    pub(crate) guard: Test,
+    pub(crate) body: Vec<Action>,
+    /// For a repetition rule, the occurrence of a position from which it applies.
+    pub(crate) occurrences: u32,
+}
+
+/// One `require` or `prefer`, with the conditions that it stands under.
+#[derive(Clone, Debug)]
+pub(crate) struct Filter {
+    pub(crate) rule: RuleId,
+    pub(crate) span: Span,
+    pub(crate) guard: Test,
+    /// The guard is the same for every move, so it is tested once.
+    pub(crate) guard_is_shared: bool,
+    pub(crate) demand: Demand,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Demand {
+    Require(Test),
+    /// Like `Require`, unless no move would remain.
+    Prefer(Test),
+    Highest(Value),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
+    /// Whose it is, if each player has one. North's then follows South's.
+    pub(crate) owner: Option<Player>,
+    pub(crate) first: i16,
+    pub(crate) lifetime: Lifetime,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mark {
+    pub(crate) name: String,
+    pub(crate) first: PitSet,
+    pub(crate) lifetime: Lifetime,
+}
+
+/// What a [`Value`]'s integer stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Number,
+    Truth,
+    Player,
+    Way,
+    Pit,
+    /// A store, a reserve or the hand.
+    Heap,
+    Word(Arc<[String]>),
+    /// Counted only as far as the rules look, so only to be compared with fixed numbers.
+    Counter(Counter),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Counter {
+    Moves,
+    Turns,
+    Laps,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Fixed(i32),
+    /// One value when South is the mover, and one when North is.
+    ByMover([i32; 2]),
+    Fact(Fact),
+    Local(usize),
+    Variable(usize),
+    /// The variable at this slot for South, and at the next for North.
+    PlayersVariable(usize, Box<Value>),
+    /// A table entry, or the second field where there is none.
+    Lookup(Box<[i32]>, i32, Box<Value>),
+    TurnNumber(Box<Value>),
+    Score(Box<Value>),
+    Owner(Box<Value>),
+    SeedsAt(Box<Value>),
+    SeedsIn(Box<Pits>),
+    Count(Box<Pits>),
+    /// Counts from 1.
+    Nth(Box<Value>, Box<Pits>),
+    Step {
+        count: Box<Value>,
+        way: Box<Value>,
+        from: Box<Value>,
+    },
+    Arithmetic(Arithmetic, Box<Value>, Box<Value>),
+    If(Box<Test>, Box<Value>, Box<Value>),
+    At(Tense, Box<Value>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tense {
+    Beforehand,
+    Afterwards,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fact {
+    Pit,
+    Origin,
+    /// The pit of the latest seed; nowhere if that fell in a store.
+    Last,
+    /// The pit or store of the latest seed.
+    LastPlace,
+    Held,
+    LapStart,
+    LapNumber,
+    Captured,
+    Direction,
+    FirstDirection,
+    Endless,
+    MoveNumber,
+    RoundNumber,
+    LastMover,
+    Starter,
+    Leader,
+    RoundWinner,
+    TotalSeeds,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Test {
+    Fixed(bool),
+    Not(Box<Test>),
+    And(Box<Test>, Box<Test>),
+    Or(Box<Test>, Box<Test>),
+    Equal(Value, Value),
+    Matches(Value, Counts),
+    /// False of `nowhere`.
+    Holds(Value, Counts),
+    Empty(Pits),
+    In(Value, Pits),
+    Any(Pits),
+    /// The test, said of this pit.
+    Of(Value, Box<Test>),
+    Stuck(Value),
+    At(Tense, Box<Test>),
+}
+
+/// A set of numbers.
+#[derive(Clone, Debug)]
+pub(crate) struct Counts {
+    pub(crate) alternatives: Vec<Bounds>,
+    /// The answers for 0 to 63, where the alternatives are fixed.
+    pub(crate) small: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bounds {
+    pub(crate) least: Value,
+    pub(crate) most: Value,
+    pub(crate) parity: Option<i32>,
+}
+
+/// Pits in an order.
+#[derive(Clone, Debug)]
+pub(crate) enum Pits {
+    /// One list for each player that the value may be.
+    ByPlayer(Box<Value>, Box<[FixedPits; 2]>),
+    One(Box<Value>),
+    Side(Box<Value>),
+    Claims(Box<Value>),
+    Claimed,
+    Closed,
+    Sown,
+    Marked(usize),
+    Local(usize),
+    Union(Box<Pits>, Box<Pits>),
+    Except(Box<Pits>, Box<Pits>),
+    Where(Box<Pits>, Box<Test>),
+    /// Each pit replaced by its entry in a table.
+    Mapped(Box<[FixedPits]>, Box<Pits>),
+    Reversed(Box<Pits>),
+    /// Those whose place in the order, from 1, is one of these.
+    Numbered(Box<Counts>, Box<Pits>),
+    Run {
+        way: Box<Value>,
+        from: Box<Value>,
+        stride: i32,
+        whilst: Box<Test>,
+    },
+    If(Box<Test>, Box<Pits>, Box<Pits>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct FixedPits {
+    pub(crate) list: PitList,
+    pub(crate) set: PitSet,
+}
+
+impl From<PitList> for FixedPits {
+    fn from(list: PitList) -> FixedPits {
+        FixedPits { set: list.iter().copied().collect(), list }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Action {
+    pub(crate) kind: ActionKind,
+    pub(crate) span: Span,
+}
+
+/// The seeds of some places: all of them, or at most so many from each.
+#[derive(Clone, Debug)]
+pub(crate) struct Portion {
+    pub(crate) count: Option<Value>,
+    pub(crate) from: Pits,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ActionKind {
+    If(Test, Vec<Action>, Vec<Action>),
+    ForPlayers(Vec<Action>),
+    ForPlayer(Value, Vec<Action>),
+    /// Binds a local, or else `pit`.
+    ForPits(Option<usize>, Pits, Vec<Action>),
+    Repeat(Value, Vec<Action>),
+    Let(usize, Value),
+    LetPits(usize, Pits),
+    Choose {
+        slot: usize,
+        from: Choices,
+        by_lot: bool,
+    },
+    Require(Test),
+    Capture(Value, Portion),
+    Move(Portion, Value),
+    Fill {
+        pits: Pits,
+        share: Value,
+        from: Value,
+    },
+    Change(PitChange, Pits),
+    Give(Pits, Value),
+    Mark {
+        mark: usize,
+        on: bool,
+        pits: Pits,
+    },
+    Set {
+        slot: usize,
+        player: Option<Value>,
+        value: Value,
+    },
+    Go(Value),
+    Relay(Value),
+    Sow {
+        seeds: Portion,
+        inside: bool,
+        at: Value,
+    },
+    Stop,
+    MoveAgain,
+    Pass,
+    SwapSeats,
+    Wins(Value),
+    Loses(Value),
+    Starts(Value),
+    Draw,
+    Unknown(Arc<str>),
+    EndGame,
+    EndRound,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Choices {
+    Pits(Pits),
+    PitsOrNone(Pits),
+    Numbers(Value, Value),
+    Words(Arc<[String]>),
+}
+
+impl Arithmetic {
+    /// `None` on overflow or division by zero. Division rounds down.
+    pub(crate) fn apply(self, left: i32, right: i32) -> Option<i32> {
+        match self {
+            Arithmetic::Add => left.checked_add(right),
+            Arithmetic::Subtract => left.checked_sub(right),
+            Arithmetic::Multiply => left.checked_mul(right),
+            Arithmetic::Divide => left.checked_div_euclid(right),
+            Arithmetic::Remainder => left.checked_rem_euclid(right),
+        }
+    }
+}

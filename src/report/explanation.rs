@@ -1,0 +1,264 @@
+//! A ruleset in plain English: inherited rules and blocks included, under the options as set.
+
+use super::phrases::Phrases;
+use super::{diagram, wrapped};
+use crate::board::{Cell, Player};
+use crate::engine::Game;
+use crate::engine::notation::value_text;
+use crate::program::Ruleset;
+use crate::syntax::ast::{Declaration, Lifetime, Note, NoteKey, Rule, StatementKind};
+use crate::syntax::moment::Moment;
+use crate::text::words::{capitalised, count, list};
+
+pub(crate) struct Section {
+    pub(crate) title: String,
+    /// Each paragraph with its depth. `drawing` follows them as it is.
+    pub(crate) lines: Vec<(usize, String)>,
+    pub(crate) drawing: String,
+}
+
+pub(crate) fn sections(rules: &Ruleset) -> Vec<Section> {
+    let phrases = Phrases { rules, mover: "the mover" };
+    let section =
+        |title: &str, lines| Section { title: title.into(), lines, drawing: String::new() };
+    let mut sections = vec![
+        section(rules.name(), about(rules)),
+        section("Options", options(rules)),
+        Section {
+            drawing: diagram::board(&Game::new(rules), "  "),
+            ..section("The board", board(phrases))
+        },
+        section("A move", moving(phrases)),
+        section("Words used below", words(phrases)),
+    ];
+    for (moment, _) in Moment::ALL {
+        let mut lines = Vec::new();
+        for &id in rules.program.at(moment) {
+            let rule = &rules.document.rules[id];
+            lines.extend(rule_lines(phrases, &rule.item));
+            lines.extend(notes(&rule.notes, 1));
+        }
+        sections.push(section(heading(moment), lines));
+    }
+    sections.retain(|section| !section.lines.is_empty() || section.title == rules.name());
+    sections
+}
+
+pub(crate) fn text(sections: &[Section]) -> String {
+    let section = |section: &Section| {
+        let lines =
+            section.lines.iter().map(|(depth, line)| wrapped(&"  ".repeat(depth + 1), line));
+        format!("{}\n{}{}", section.title, lines.collect::<String>(), section.drawing)
+    };
+    sections.iter().map(section).collect::<Vec<_>>().join("\n")
+}
+
+fn heading(moment: Moment) -> &'static str {
+    match moment {
+        Moment::AtStart => "Before the first move",
+        Moment::BeforeMoving => "Which pits may be played",
+        Moment::AsAMove => "Other moves",
+        Moment::AsTheOnlyMove => "Moves that replace all others",
+        Moment::OnStarting => "As a move begins",
+        Moment::OnLifting => "Each time that seeds are lifted",
+        Moment::OnDropping => "Each time that a seed falls in a pit",
+        Moment::OnLanding => "When the last seed in hand falls in a pit",
+        Moment::OnLandingInStore => "When the last seed in hand falls in a store",
+        Moment::OnEndlessRelay => "If a relay would never end",
+        Moment::AfterSowing => "When the sowing is over",
+        Moment::AfterMoving => "After each move",
+        Moment::BetweenMoves => "Between moves, with the next player as mover",
+        Moment::WhenStuck => "When the mover has no legal move",
+        Moment::OnRepetition => "When a position recurs",
+        Moment::AtRoundEnd => "At the end of a round",
+        Moment::BetweenRounds => {
+            "Between rounds, once claims have lapsed and closed pits have opened"
+        }
+        Moment::AtGameEnd => "When the game is to be decided by the score",
+    }
+}
+
+fn notes(notes: &[Note], depth: usize) -> impl Iterator<Item = (usize, String)> {
+    notes.iter().filter_map(move |note| {
+        let label = match note.key {
+            NoteKey::Game | NoteKey::AlsoCalled => return None,
+            NoteKey::Summary => "",
+            NoteKey::Place => "Place: ",
+            NoteKey::Source | NoteKey::Cite => "Source: ",
+            NoteKey::Missing => "Not implemented: ",
+            NoteKey::Assumed => "Assumed: ",
+            NoteKey::Note => "Note: ",
+        };
+        Some((depth, format!("{label}{}", note.text)))
+    })
+}
+
+fn about(rules: &Ruleset) -> Vec<(usize, String)> {
+    let aliases = list(rules.document.texts(NoteKey::AlsoCalled), "and");
+    let aliases = (!aliases.is_empty()).then(|| (0, format!("Also called {aliases}.")));
+    let parent = rules.document.extends.as_ref().map(|parent| (0, format!("Extends {parent}.")));
+    aliases.into_iter().chain(parent).chain(notes(&rules.document.about, 0)).collect()
+}
+
+fn options(rules: &Ruleset) -> Vec<(usize, String)> {
+    let mut lines = Vec::new();
+    for option in rules.options.iter() {
+        lines.push((
+            0,
+            format!("{} = {} (it can be {})", option.name.text, option.value, option.allowed),
+        ));
+        lines.extend(notes(&option.notes, 1));
+    }
+    lines
+}
+
+fn declared_notes(rules: &Ruleset, keywords: &[&str]) -> Vec<(usize, String)> {
+    let declarations = keywords.iter().filter_map(|keyword| rules.document.declaration(keyword));
+    declarations.flat_map(|declaration| notes(&declaration.notes, 1)).collect()
+}
+
+fn board(phrases: Phrases) -> Vec<(usize, String)> {
+    let rules = phrases.rules;
+    let (table, grid) = (&rules.program.table, rules.program.table.grid);
+    let names =
+        |cells: &[Cell]| cells.iter().map(|&cell| grid.name(cell)).collect::<Vec<_>>().join(", ");
+    let players = if table.solitaire { "One player" } else { "Two players" };
+    let seeds =
+        count(rules.program.start.iter().map(|&seeds| u32::from(seeds)).sum::<u32>(), "seed");
+    let mut lines = vec![(
+        0,
+        format!(
+            "{players}, {} of {}, and {seeds}.",
+            count(grid.rows, "row"),
+            count(grid.columns, "pit")
+        ),
+    )];
+    if let Some(on_right) = table.store_on_right {
+        lines.push((
+            0,
+            format!("A player's store is on their {}.", if on_right { "right" } else { "left" }),
+        ));
+    }
+    for &player in table.players() {
+        let (side, circuit) =
+            (&table.sides[player.index()], &table.tracks.circuits[player.index()]);
+        let owned = if side.is_empty() { "no pits".into() } else { names(side) };
+        let track = if side == circuit { "the same pits".into() } else { names(circuit) };
+        lines.push((
+            0,
+            format!("{player} owns {owned}. Listed anticlockwise, their track is {track}."),
+        ));
+    }
+    lines.extend(declared_notes(rules, &["players", "board", "side", "track", "start"]));
+    lines.push((0, "The game starts so:".into()));
+    lines
+}
+
+fn moving(phrases: Phrases) -> Vec<(usize, String)> {
+    let rules = phrases.rules;
+    let (mut from, mut score) = ("their own side".to_string(), "the mover's store".to_string());
+    let mut sowing = String::new();
+    for declaration in &rules.document.declarations {
+        match &declaration.item {
+            Declaration::PlayFrom(pits) => from = phrases.expr(pits),
+            Declaration::Score(counted) => score = phrases.expr(counted),
+            Declaration::Sow(sow) => {
+                let each = sow.dropping.as_ref().map_or("one".into(), |seeds| phrases.expr(seeds));
+                sowing = format!("{}, {each} to a pit", phrases.expr(&sow.way));
+                sowing.extend(
+                    sow.skips.iter().map(|pits| format!(", skipping {}", phrases.expr(pits))),
+                );
+            }
+            _ => {}
+        }
+    }
+    let uses = rules.program.uses;
+    let barred = [(true, "empty"), (uses.claims, "claimed"), (uses.closing, "closed")];
+    let barred = list(barred.into_iter().filter(|it| it.0).map(|it| it.1), "or");
+    let closed = if uses.closing { " Closed pits are passed over." } else { "" };
+    let mut lines = vec![(
+        0,
+        format!(
+            "The mover lifts the seeds from a pit of {from} that is not {barred}, and sows them {sowing}.{closed}"
+        ),
+    )];
+    lines.extend(declared_notes(rules, &["play from", "sow"]));
+    let decided =
+        "If a rule leaves the game to the score, the higher wins and level scores are a draw.";
+    lines.push((
+        0,
+        format!("A player's score is {}. {decided}", score.replace("the mover's", "their")),
+    ));
+    lines.extend(declared_notes(rules, &["score"]));
+    lines
+}
+
+fn words(phrases: Phrases) -> Vec<(usize, String)> {
+    let (rules, program) = (phrases.rules, &*phrases.rules.program);
+    let shown = |name: &str| format!("“{}”", name.replace('_', " "));
+    let lasting = |lifetime: &Lifetime| match lifetime {
+        Lifetime::Move => "at the start of each move",
+        Lifetime::Round => "at the start of each round",
+        Lifetime::Game => "at the start",
+    };
+    let mut lines = Vec::new();
+    for definition in &rules.document.definitions {
+        let (name, meaning) = &definition.item;
+        if !phrases.is_constant(meaning) || !definition.notes.is_empty() {
+            lines.push((0, format!("{} means: {}.", shown(&name.text), phrases.expr(meaning))));
+            lines.extend(notes(&definition.notes, 1));
+        }
+    }
+    for memory in &rules.document.memories {
+        lines.extend(match &memory.kind {
+            StatementKind::Remember { name, lifetime, .. } => {
+                let slots = program.variables.iter().filter(|variable| variable.name == name.text);
+                let firsts = slots.map(|variable| {
+                    let owner =
+                        variable.owner.map(|it: Player| format!(" for {it}")).unwrap_or_default();
+                    value_text(program, &variable.kind, variable.first.into()) + &owner
+                });
+                let (name, firsts) = (shown(&name.text), list(firsts, "and"));
+                Some((0, format!("{name} is remembered; {} it is {firsts}.", lasting(lifetime))))
+            }
+            StatementKind::Mark { name, lifetime, .. } => {
+                let pits = program
+                    .marks
+                    .iter()
+                    .filter(|mark| mark.name == name.text)
+                    .flat_map(|it| it.first.iter());
+                let pits = Some(list(pits.map(|pit| program.table.grid.name(pit)), "and"))
+                    .filter(|it| !it.is_empty());
+                let (name, pits) = (shown(&name.text), pits.unwrap_or("none".into()));
+                Some((
+                    0,
+                    format!("{name} is a mark on pits; {} it is on {pits}.", lasting(lifetime)),
+                ))
+            }
+            _ => None,
+        });
+        lines.extend(notes(&memory.notes, 1));
+    }
+    lines
+}
+
+fn rule_lines(phrases: Phrases, rule: &Rule) -> Vec<(usize, String)> {
+    let occurred =
+        rule.occurrences.as_ref().map(|it| format!("it has occurred {} times", phrases.expr(it)));
+    let guard = rule.guard.as_ref().filter(|guard| phrases.settled(guard).is_none());
+    let guard = guard.map(|guard| phrases.expr(guard));
+    let conditions: Vec<_> = occurred.into_iter().chain(guard).collect();
+    let mut lines = Vec::new();
+    if conditions.is_empty() {
+        phrases.actions(&rule.body, 0, &mut lines);
+    } else {
+        phrases.under(format!("if {}", conditions.join(", and ")), &rule.body, 0, &mut lines);
+    }
+    let name = &rule.name.text;
+    if lines.iter().filter(|(depth, _)| *depth == 0).count() == 1 {
+        lines[0].1 = format!("{name}: {}", capitalised(&lines[0].1));
+        return lines;
+    }
+    let deeper = lines.into_iter().map(|(depth, line)| (depth + 1, line));
+    [(0, format!("{name}:"))].into_iter().chain(deeper).collect()
+}

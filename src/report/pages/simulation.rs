@@ -1,0 +1,106 @@
+//! `simulate` as a page of plots.
+
+use maud::{Markup, html};
+
+use super::{table, words};
+use crate::analysis::simulate::Simulation;
+use crate::analysis::statistics::Share;
+use crate::analysis::sweep::Run;
+use crate::analysis::totals::Totals;
+use crate::program::Ruleset;
+use crate::report::drawing::plot;
+use crate::report::simulation::{self, percent, spread_text};
+use crate::text::words::count;
+
+/// Combinations of a sweep that get plots of their own.
+const PLOTTED: usize = 100;
+
+pub(crate) fn page(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> String {
+    super::page(&format!("{} in self-play", rules.title()), report(rules, simulation, runs), None)
+}
+
+pub(crate) fn report(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> Markup {
+    html! {
+        p { (simulation::heading(rules, simulation).trim_end()) "." }
+        @match runs {
+            [(only, totals)] if only.settings.is_empty() => (plots(rules, simulation, totals)),
+            _ => (sweep(rules, simulation, runs)),
+        }
+    }
+}
+
+fn sweep(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> Markup {
+    let name = |(combination, _): &Run| {
+        let settings = combination.settings.iter().map(|(name, value)| format!("{name}={value}"));
+        settings.collect::<Vec<_>>().join(" ")
+    };
+    let wins = |run: &Run| Some((name(run), run.1.share(run.1.wins[0])?));
+    let heading = if rules.program.table.solitaire { "Games solved" } else { "South's wins" };
+    html! {
+        h2 { (heading) }
+        (plot::shares(heading, &runs.iter().filter_map(wins).collect::<Vec<_>>()))
+        (table("Every combination", &simulation::sweep_table(rules, runs)))
+        p.faint { (simulation::SWEEP_KEY) }
+        h2 { "Each combination" }
+        @for run in runs.iter().take(PLOTTED) {
+            details { summary { (name(run)) } (plots(&run.0.rules, simulation, &run.1)) }
+        }
+        @if runs.len() > PLOTTED { p { "Only the first " (PLOTTED) " are plotted singly." } }
+    }
+}
+
+fn intervals(whole: &str, shares: &[(String, Share)]) -> Markup {
+    html! {
+        p { "Of " (whole) ". The whiskers are 95% intervals:" }
+        ul { @for (name, it) in shares { li { (name) ": " (percent(it.low)) " to " (percent(it.high)) } } }
+    }
+}
+
+fn plots(rules: &Ruleset, simulation: &Simulation, totals: &Totals) -> Markup {
+    let share = |(name, games): (&str, u64)| Some((name.into(), totals.share(games)?));
+    let shares: Vec<_> = simulation::results(rules, totals).into_iter().filter_map(share).collect();
+    let of_rounds =
+        |(name, games): (&str, u64)| Some((name.into(), totals.share_of_first_rounds(games)?));
+    let first_rounds: Vec<_> =
+        simulation::first_rounds(rules, totals).into_iter().filter_map(of_rounds).collect();
+    let spreads = [
+        ("Length of a game", "plies", &totals.lengths),
+        match rules.program.table.solitaire {
+            true => ("The final score", "score", &totals.margins),
+            false => ("South's final margin", "South's score less North's", &totals.margins),
+        },
+    ];
+    html! {
+        @if let Some(caution) = simulation::caution(totals) { div.finding.unsure { p { (words(&caution)) } } }
+        div.plots {
+            @if !first_rounds.is_empty() {
+                section {
+                    h2 { "After the first round" }
+                    (plot::shares("Who is ahead after the first round", &first_rounds))
+                    (intervals(&count(totals.first_rounds(), "game"), &first_rounds))
+                    p { (simulation::rounds_text(totals)) }
+                }
+            }
+            section {
+                h2 { "Results" }
+                @if !shares.is_empty() { (plot::shares("Shares of the results", &shares)) }
+                (intervals(&(count(totals.decided(), "game") + " with a result"), &shares))
+                @for (&reason, &games) in &totals.undecided {
+                    p { "Not counted: " (count(games, "game")) " " (words(&simulation::undecided_text(reason, simulation))) "." }
+                }
+            }
+            @for (heading, unit, spread) in spreads.into_iter().filter(|it| it.2.counts().iter().any(|it| it.0 != 0)) {
+                section {
+                    h2 { (heading) }
+                    (plot::histogram(heading, unit, &spread.counts()))
+                    p { (crate::text::words::capitalised(&spread_text(spread, ""))) "." }
+                }
+            }
+            section {
+                h2 { "The rules at work" }
+                (table("How often each rule fired", &simulation::rule_table(rules, totals)))
+                p { (simulation::plies_text(totals)) "." }
+            }
+        }
+    }
+}

@@ -1,0 +1,439 @@
+//! Expressions and actions in English, with options replaced by their values.
+
+use crate::program::Ruleset;
+use crate::syntax::ast::{
+    Action, ActionKind, Arithmetic, Count, Expr, ExprKind, PitChange, Plain, Portion, Predicate,
+    PredicateKind, Prefix, Quantifier,
+};
+use crate::text::words::list;
+
+#[derive(Clone, Copy)]
+pub(super) struct Phrases<'a> {
+    pub(super) rules: &'a Ruleset,
+    /// What `mover` is called: inside `for each player` it is not whoever is moving.
+    pub(super) mover: &'static str,
+}
+
+impl Phrases<'_> {
+    /// The truth of a condition that the options decide.
+    pub(super) fn settled(self, expr: &Expr) -> Option<bool> {
+        self.rules.settled.conditions.get(&expr.span).copied()
+    }
+
+    fn name(self, name: &str) -> String {
+        if let Some(option) = self.rules.options.iter().find(|option| option.name.text == name) {
+            return option.value.to_string();
+        }
+        match name {
+            "mover" => self.mover,
+            "opponent" if self.mover != "the mover" => "the other player",
+            "south" => "South",
+            "north" => "North",
+            "last" => "the last pit sown",
+            "origin" => "the pit played",
+            "pit" => "that pit",
+            "lap start" => "the pit where this lap began",
+            "captured" => "the number of seeds captured in this move",
+            "turn number" => "the number of this player's turn",
+            "total seeds" => "the number of seeds in the game",
+            "endless" => "the relay is endless",
+            "leader" => "the player with the higher score",
+            "trailer" => "the player with the lower score",
+            "winner" | "loser" | "starter" => return format!("the round's {name}"),
+            "either way" => "whichever way the mover chooses",
+            "backward" => "against the sowing",
+            "forward" => "along the sowing",
+            "opponent" | "board" | "hand" | "direction" | "last mover" | "sown pits"
+            | "claimed pits" | "closed pits" | "move number" | "lap number" | "round number" => {
+                return format!("the {name}");
+            }
+            "nobody" | "nowhere" | "clockwise" | "anticlockwise" | "empty" | "claimed"
+            | "closed" | "stuck" | "true" | "false" => name,
+            _ => return format!("“{}”", name.replace('_', " ")),
+        }
+        .into()
+    }
+
+    /// An expression that is part of another, in brackets if it could be misread.
+    fn part(self, expr: &Expr) -> String {
+        let expr = self.simplest(expr);
+        match &*expr.kind {
+            ExprKind::Arithmetic(..) if self.number(expr).is_some() => self.expr(expr),
+            ExprKind::And(..)
+            | ExprKind::Or(..)
+            | ExprKind::Where(..)
+            | ExprKind::Except(..)
+            | ExprKind::Arithmetic(..)
+            | ExprKind::Conditional(..)
+            | ExprKind::Run { whilst: Some(_), .. } => format!("({})", self.expr(expr)),
+            _ => self.expr(expr),
+        }
+    }
+
+    /// Leaves out the parts that the options decide.
+    fn simplest(self, expr: &Expr) -> &Expr {
+        match &*expr.kind {
+            _ if self.settled(expr).is_some() => expr,
+            ExprKind::And(left, right) | ExprKind::Or(left, right) => {
+                match (self.settled(left), self.settled(right)) {
+                    (Some(_), _) => self.simplest(right),
+                    (_, Some(_)) => self.simplest(left),
+                    _ => expr,
+                }
+            }
+            ExprKind::Conditional(test, then, otherwise) => match self.settled(test) {
+                Some(truth) => self.simplest(if truth { then } else { otherwise }),
+                None => expr,
+            },
+            _ => expr,
+        }
+    }
+
+    fn number(self, expr: &Expr) -> Option<i32> {
+        match &*self.simplest(expr).kind {
+            ExprKind::Number(number) => Some(*number),
+            ExprKind::Name(name) => {
+                let definition =
+                    self.rules.document.definitions.iter().find(|it| it.item.0.text == *name);
+                definition
+                    .map_or_else(|| self.name(name).parse().ok(), |it| self.number(&it.item.1))
+            }
+            ExprKind::Arithmetic(sign, left, right) => {
+                sign.apply(self.number(left)?, self.number(right)?)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_constant(self, expr: &Expr) -> bool {
+        self.settled(expr).is_some() || self.number(expr).is_some()
+    }
+
+    pub(super) fn expr(self, expr: &Expr) -> String {
+        let expr = self.simplest(expr);
+        if let Some(constant) = self
+            .number(expr)
+            .map(|it| it.to_string())
+            .or(self.settled(expr).map(|it| it.to_string()))
+        {
+            return constant;
+        }
+        let side = |side: &Expr| {
+            let is_alike = std::mem::discriminant(&*self.simplest(side).kind)
+                == std::mem::discriminant(&*expr.kind);
+            if is_alike { self.expr(side) } else { self.part(side) }
+        };
+        match &*expr.kind {
+            ExprKind::Number(number) => number.to_string(),
+            ExprKind::Name(name) => self.name(name),
+            ExprKind::PitName(name) => format!("pit {name}"),
+            ExprKind::Member(player, member) => {
+                self.belonging(player, &member.text.replace('_', " "))
+            }
+            ExprKind::Row(player, number) => self.belonging(player, &format!("row {number}")),
+            ExprKind::Prefix(prefix, operand) => self.prefixed(*prefix, operand),
+            ExprKind::Numbered(ranges, pits) => {
+                let range = |(first, last): &(Expr, Option<Expr>)| {
+                    let last = last.as_ref().map(|last| format!(" to {}", self.part(last)));
+                    self.part(first) + &last.unwrap_or_default()
+                };
+                let noun = if matches!(ranges[..], [(_, None)]) { "pit" } else { "pits" };
+                format!("{noun} {} of {}", list(ranges.iter().map(range), "and"), self.part(pits))
+            }
+            ExprKind::Step { count, way, from } => {
+                let count = count
+                    .as_ref()
+                    .map(|it| format!("{} places ", self.part(it)))
+                    .unwrap_or_default();
+                let way = match way.as_name() {
+                    Some("forward") => "after".into(),
+                    Some("backward") => "before".into(),
+                    _ => format!("{} from", self.expr(way)),
+                };
+                format!("the pit {count}{way} {}", self.part(from))
+            }
+            ExprKind::Run { way, from, stride, whilst } => {
+                let stride =
+                    if *stride > 1 { format!(", {stride} pits at a step") } else { String::new() };
+                let whilst =
+                    whilst.as_ref().map(|it| format!(", for as long as {}", self.expr(it)));
+                let whilst = whilst.unwrap_or(", once round".into()).replace("that pit", "each");
+                format!(
+                    "the pits from {} going {}{stride}{whilst}",
+                    self.part(from),
+                    self.expr(way)
+                )
+            }
+            ExprKind::Arithmetic(sign, left, right) => {
+                let sign = match sign {
+                    Arithmetic::Add => "plus",
+                    Arithmetic::Subtract => "minus",
+                    Arithmetic::Multiply => "times",
+                    Arithmetic::Divide => "divided (rounding down) by",
+                    Arithmetic::Remainder => "modulo",
+                };
+                format!("{} {sign} {}", self.part(left), self.part(right))
+            }
+            ExprKind::And(left, right) => format!("{} and {}", side(left), side(right)),
+            ExprKind::Or(left, right) => format!("{} or {}", side(left), side(right)),
+            ExprKind::Except(left, right) => format!("{} except {}", side(left), self.part(right)),
+            ExprKind::Where(pits, test) => {
+                format!("each pit of {} where {}", self.part(pits), self.expr(test))
+            }
+            ExprKind::Not(test) => format!("it is not so that {}", self.part(test)),
+            ExprKind::Afterwards(inner) => format!("after the move {}", self.part(inner)),
+            ExprKind::Beforehand(inner) => format!("before the move {}", self.part(inner)),
+            ExprKind::Test(leader, Predicate { negated, kind: PredicateKind::Is(whom) })
+                if leader.as_name() == Some("leader")
+                    && matches!(&whom[..], [Count::Exactly(it)] if it.as_name() == Some("nobody")) =>
+            {
+                format!("the scores are {}", if *negated { "not level" } else { "level" })
+            }
+            ExprKind::Test(subject, said) => {
+                format!("{} {}", self.part(subject), self.predicate(said))
+            }
+            ExprKind::Quantified(quantifier, pits, said) => {
+                let quantifier = match quantifier {
+                    Quantifier::Every => "every",
+                    Quantifier::Some => "some",
+                    Quantifier::No => "no",
+                };
+                format!("{quantifier} pit of {} {}", self.part(pits), self.predicate(said))
+            }
+            ExprKind::Conditional(test, then, otherwise) => {
+                format!(
+                    "{} if {}, and otherwise {}",
+                    self.part(then),
+                    self.expr(test),
+                    self.expr(otherwise)
+                )
+            }
+        }
+    }
+
+    fn belonging(self, player: &Expr, thing: &str) -> String {
+        match self.part(player) {
+            long if long.split(' ').count() > 3 => format!("the {thing} of {long}"),
+            short => format!("{short}'s {thing}"),
+        }
+    }
+
+    fn prefixed(self, prefix: Prefix, operand: &Expr) -> String {
+        let words = match prefix {
+            Prefix::SeedsIn => "the number of seeds in",
+            Prefix::PitsIn => "the number of pits in",
+            Prefix::ColumnOf => "the column of",
+            Prefix::OwnerOf => "the owner of",
+            Prefix::FirstOf => "the first pit of",
+            Prefix::LastOf => "the final pit of",
+            Prefix::Opposite => "what is opposite",
+            Prefix::Behind => "what is behind",
+            Prefix::Facing => "the column facing",
+            Prefix::Reversed => return format!("{}, taken in reverse", self.part(operand)),
+        };
+        format!("{words} {}", self.part(operand))
+    }
+
+    fn predicate(self, predicate: &Predicate) -> String {
+        let count = |count: &Count| match count {
+            Count::Exactly(number) => self.part(number),
+            Count::AtLeast(number) => format!("at least {}", self.part(number)),
+            Count::AtMost(number) => format!("at most {}", self.part(number)),
+            Count::MoreThan(number) => format!("more than {}", self.part(number)),
+            Count::FewerThan(number) => format!("fewer than {}", self.part(number)),
+            Count::Between(least, most) => format!("{least} to {most}"),
+            Count::Even => "an even number".into(),
+            Count::Odd => "an odd number".into(),
+        };
+        let counts = |counts: &[Count]| list(counts.iter().map(count), "or");
+        let not = if predicate.negated { " not" } else { "" };
+        match &predicate.kind {
+            PredicateKind::Is(pattern) => format!("is{not} {}", counts(pattern)),
+            PredicateKind::In(pits) => format!("is{not} in {}", self.part(pits)),
+            PredicateKind::Holds(pattern) if predicate.negated => {
+                format!("does not hold {}", counts(pattern))
+            }
+            PredicateKind::Holds(pattern) => format!("holds {}", counts(pattern)),
+            PredicateKind::Held(pattern) => format!("held {} before that seed", counts(pattern)),
+            PredicateKind::WasEmpty => format!("was{not} empty before that seed"),
+        }
+    }
+
+    fn portion(self, portion: &Portion) -> String {
+        match &portion.count {
+            Some(count) => format!("{} from {}", self.part(count), self.expr(&portion.from)),
+            None => format!("the seeds in {}", self.expr(&portion.from)),
+        }
+    }
+
+    /// A line for each action, with its depth.
+    pub(super) fn actions(
+        self,
+        actions: &[Action],
+        depth: usize,
+        lines: &mut Vec<(usize, String)>,
+    ) {
+        let as_player = Phrases { mover: "that player", ..self };
+        for action in actions {
+            match &action.kind {
+                ActionKind::If { condition, then, otherwise } => match self.settled(condition) {
+                    Some(truth) => self.actions(if truth { then } else { otherwise }, depth, lines),
+                    None => {
+                        self.under(format!("if {}", self.expr(condition)), then, depth, lines);
+                        if !otherwise.is_empty() {
+                            self.under("otherwise".into(), otherwise, depth, lines);
+                        }
+                    }
+                },
+                ActionKind::ForPlayers(body) => {
+                    as_player.under("for each player".into(), body, depth, lines)
+                }
+                ActionKind::ForPlayer { player, body } => {
+                    as_player.under(format!("for {}", self.expr(player)), body, depth, lines);
+                }
+                ActionKind::ForPits { name, pits, body } => {
+                    let each =
+                        if name.text == "pit" { "pit".into() } else { self.name(&name.text) };
+                    self.under(
+                        format!("for each {each} in {}", self.part(pits)),
+                        body,
+                        depth,
+                        lines,
+                    );
+                }
+                ActionKind::Repeat { times, body } => {
+                    self.under(format!("{} times over", self.part(times)), body, depth, lines);
+                }
+                deed => lines.push((depth, self.deed(deed) + ".")),
+            }
+            if self.is_final(action) {
+                return;
+            }
+        }
+    }
+
+    /// Whether, under these options, nothing after this action is ever reached.
+    fn is_final(self, action: &Action) -> bool {
+        let ActionKind::If { condition, then, otherwise } = &action.kind else {
+            return action.kind.is_final();
+        };
+        let taken = self.settled(condition).map(|truth| if truth { then } else { otherwise });
+        taken.is_some_and(|taken| taken.iter().any(|action| self.is_final(action)))
+    }
+
+    pub(super) fn under(
+        self,
+        head: String,
+        body: &[Action],
+        depth: usize,
+        lines: &mut Vec<(usize, String)>,
+    ) {
+        let mut inner = Vec::new();
+        self.actions(body, depth + 1, &mut inner);
+        match &inner[..] {
+            [] => lines.push((depth, format!("{head}, nothing happens."))),
+            [(_, only)] if head.starts_with("if ") && only.starts_with("if ") => {
+                lines.push((depth, format!("{head}, and {only}")));
+            }
+            [(_, only)] => lines.push((depth, format!("{head}, {only}"))),
+            _ => lines.extend([(depth, head + ":")].into_iter().chain(inner)),
+        }
+    }
+
+    fn deed(self, deed: &ActionKind) -> String {
+        let (mover, expr) = (self.mover, |expr| self.expr(expr));
+        match deed {
+            ActionKind::Let { name, value } => {
+                format!("call {} {}", self.part(value), self.name(&name.text))
+            }
+            ActionKind::Choose { name, from, to, is_optional, by_lot } => {
+                let verb = if *is_optional { "may choose" } else { "chooses" };
+                let chooser = if *by_lot { "a lot" } else { mover };
+                let to = to.as_ref().map(|to| format!(" to {}", expr(to))).unwrap_or_default();
+                let words =
+                    from.as_alternatives().map(|it| list(it.iter().map(|it| self.name(it)), "or"));
+                format!(
+                    "{chooser} {verb} {} from {}{to}",
+                    self.name(&name.text),
+                    words.unwrap_or(expr(from))
+                )
+            }
+            ActionKind::Require(test) => format!("a move is legal only if {}", expr(test)),
+            ActionKind::Prefer(test) => {
+                format!("if possible, the move must be one where {}", expr(test))
+            }
+            ActionKind::PreferExtreme { highest, measure } => {
+                let extreme = if *highest { "highest" } else { "lowest" };
+                format!("the move must be one where {} is {extreme}", expr(measure))
+            }
+            ActionKind::Capture { player, seeds } => {
+                format!(
+                    "{} captures {}",
+                    player.as_ref().map_or(mover.into(), expr),
+                    self.portion(seeds)
+                )
+            }
+            ActionKind::Discard(seeds) => format!("put {} out of play", self.portion(seeds)),
+            ActionKind::Move { seeds, to } => {
+                format!("move {} to {}", self.portion(seeds), expr(to))
+            }
+            ActionKind::Fill { pits, share, from } => {
+                format!(
+                    "from {}, fill {} in order to {} each, as far as that goes",
+                    expr(from),
+                    self.part(pits),
+                    expr(share)
+                )
+            }
+            ActionKind::Change { change, pits } => match change {
+                PitChange::Claim => format!("{mover} claims {}", expr(pits)),
+                PitChange::Release => format!("end any claim on {}", expr(pits)),
+                PitChange::Close => format!("close {}", expr(pits)),
+                PitChange::Open => format!("open {}", expr(pits)),
+            },
+            ActionKind::Give { pits, to } => {
+                format!("{} becomes the owner of {}", expr(to), expr(pits))
+            }
+            ActionKind::Mark { pits, name, on } => {
+                format!(
+                    "{} {} as {}",
+                    if *on { "mark" } else { "no longer mark" },
+                    self.part(pits),
+                    self.name(&name.text)
+                )
+            }
+            ActionKind::Set { variable, value } => {
+                format!("{} becomes {}", expr(variable), expr(value))
+            }
+            ActionKind::Go(way) if way.as_name() == Some("backward") => {
+                "the sowing turns round".into()
+            }
+            ActionKind::Go(way) => format!("the sowing goes {}", expr(way)),
+            ActionKind::Relay(pit) => {
+                format!("lift the seeds in {} and sow on from there", expr(pit))
+            }
+            ActionKind::Sow { seeds, inside, at } => {
+                format!(
+                    "sow {}, starting {} {}",
+                    self.portion(seeds),
+                    if *inside { "in" } else { "after" },
+                    expr(at)
+                )
+            }
+            ActionKind::Wins(player) => format!("{} wins", expr(player)),
+            ActionKind::Loses(player) => format!("{} loses", expr(player)),
+            ActionKind::Starts(player) => format!("{} moves first", expr(player)),
+            ActionKind::Unknown(why) => format!("the result is unknown (\"{why}\")"),
+            ActionKind::Plain(Plain::MoveAgain) => "the mover moves again".into(),
+            ActionKind::Plain(Plain::Stop) => "the sowing stops".into(),
+            ActionKind::Plain(Plain::Pass) => "the mover passes".into(),
+            ActionKind::Plain(Plain::SwapSeats) => "the players change seats".into(),
+            ActionKind::Plain(Plain::Draw) => "the game is drawn".into(),
+            ActionKind::Plain(Plain::EndGame) => {
+                "the game ends, and is decided by the score".into()
+            }
+            ActionKind::Plain(Plain::EndRound) => "the round ends".into(),
+            other => unreachable!("{other:?} has a body"),
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The results of a simulation, as a report and as a table.
+
+use crate::analysis::simulate::Simulation;
+use crate::analysis::statistics::{Share, Spread};
+use crate::analysis::sweep::Run;
+use crate::analysis::totals::{Totals, Undecided, Variety};
+use crate::program::Ruleset;
+use crate::text::words::count;
+
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// Each result that the rules allow for, with its games.
+pub(crate) fn results(rules: &Ruleset, totals: &Totals) -> Vec<(&'static str, u64)> {
+    let mut results = if rules.program.table.solitaire {
+        vec![("solved", totals.wins[0]), ("lost", totals.losses)]
+    } else {
+        vec![("South wins", totals.wins[0]), ("North wins", totals.wins[1])]
+    };
+    results.extend(
+        (totals.draws > 0 || !rules.program.table.solitaire).then_some(("draws", totals.draws)),
+    );
+    results.extend((totals.swaps > 0).then_some(("first player wins", totals.first_persons_wins)));
+    results
+}
+
+pub(crate) fn undecided_text(reason: Undecided, simulation: &Simulation) -> String {
+    match reason {
+        Undecided::TooManyPlies => format!("cut off after {}", count(simulation.most_plies, "ply")),
+        Undecided::TooLongAMove => {
+            format!("cut off in a move of over {}", count(simulation.most_laps, "lap"))
+        }
+        Undecided::Unknown => "ended as unknown".into(),
+        Undecided::Unsettled => "reached a gap in the rules, which `sow check` can show".into(),
+    }
+}
+
+pub(crate) fn spread_text(spread: &Spread, unit: &str) -> String {
+    spread.summary().map_or("none".into(), |it| {
+        let (mean, deviation) = (it.mean, it.deviation);
+        format!(
+            "mean {mean:.2}{unit}, deviation {deviation:.2}, median {}, from {} to {}",
+            it.median, it.least, it.most
+        )
+    })
+}
+
+/// The first line of a report: all that is needed to run it again.
+pub(crate) fn heading(rules: &Ruleset, simulation: &Simulation) -> String {
+    let [south, north] = simulation.players;
+    let players = if rules.program.table.solitaire {
+        south.to_string()
+    } else {
+        format!("{south} against {north}")
+    };
+    let players = match simulation.random_plies {
+        0 => players,
+        plies => format!("{players} after {}", count(plies, "ply") + " at random"),
+    };
+    format!(
+        "{}: {}, {players}, seed {}\n",
+        rules.title(),
+        count(simulation.games, "game"),
+        simulation.seed
+    )
+}
+
+fn share_line(name: &str, count: u64, share: Option<Share>) -> String {
+    let line = |Share { share, low, high }| {
+        format!(
+            "  {name:18}{count:>9} {:>7}   {} to {}\n",
+            percent(share),
+            percent(low),
+            percent(high)
+        )
+    };
+    share.map(line).unwrap_or_default()
+}
+
+/// Who is ahead after the first round, and in how many games; nothing if no game has a second.
+pub(crate) fn first_rounds(rules: &Ruleset, totals: &Totals) -> Vec<(&'static str, u64)> {
+    let has_more =
+        totals.rounds.all != totals.rounds.first || totals.first_rounds() > totals.decided();
+    let results = ["South ahead", "North ahead", "level"].into_iter().zip(totals.rounds.first);
+    results.filter(|_| has_more && !rules.program.table.solitaire).collect()
+}
+
+/// A game's rounds hang on one another, so their shares have no intervals.
+pub(crate) fn rounds_text(totals: &Totals) -> String {
+    let all: u64 = totals.rounds.all.iter().sum();
+    let [south, north, level] = totals.rounds.all.map(|it| percent(it as f64 / all as f64));
+    format!(
+        "Of all {}, {:.1} a game, {south} left South ahead, {north} North, and {level} neither.",
+        count(all, "round"),
+        all as f64 / totals.games as f64
+    )
+}
+
+pub(crate) fn report(rules: &Ruleset, simulation: &Simulation, totals: &Totals) -> String {
+    let (mut text, first_rounds) = (String::new(), first_rounds(rules, totals));
+    if !first_rounds.is_empty() {
+        text += &format!(
+            "\nAfter the first round, in {} (95% intervals)\n",
+            count(totals.first_rounds(), "game")
+        );
+        text.extend(
+            first_rounds
+                .iter()
+                .map(|&(name, it)| share_line(name, it, totals.share_of_first_rounds(it))),
+        );
+        text += &format!(
+            "  {:18}{}\n",
+            "South's margin",
+            spread_text(&totals.rounds.first_margins, "")
+        );
+        text += &super::wrapped("  ", &rounds_text(totals));
+    }
+    if totals.decided() > 0 {
+        text +=
+            &format!("\nOf {} with a result (95% intervals)\n", count(totals.decided(), "game"));
+        text.extend(
+            results(rules, totals).iter().map(|&(name, it)| share_line(name, it, totals.share(it))),
+        );
+        text += &format!("  {:18}{}\n", "length", spread_text(&totals.lengths, " plies"));
+        text += &format!("  {:18}{}\n", "South's margin", spread_text(&totals.margins, ""));
+    }
+    if totals.swaps > 0 {
+        text += &format!("  The players changed seats in {}.\n", count(totals.swaps, "game"));
+    }
+    text.extend(caution(totals).map(|it| super::wrapped("  ", &it)));
+    if !totals.undecided.is_empty() {
+        text += "\nWithout a result\n";
+        for (&reason, &games) in &totals.undecided {
+            let share = percent(games as f64 / totals.games as f64);
+            text += &format!("  {games:>9} {share:>7}   {}\n", undecided_text(reason, simulation));
+        }
+    }
+    text += &format!("\n{}\n", plies_text(totals));
+    text + &aligned(&rule_table(rules, totals), 1)
+}
+
+pub(crate) fn plies_text(totals: &Totals) -> String {
+    format!("{}, with {:.2} choices each", count(totals.plies, "ply"), totals.choices_per_ply())
+}
+
+/// Intervals speak of these players' games. If those are few, they say little of the rules.
+pub(crate) fn caution(totals: &Totals) -> Option<String> {
+    let Variety { compared, different, .. } = totals.variety?;
+    (10 * different < 9 * compared).then(|| {
+        format!(
+            "Only {different} of {compared} games are different, as searching players repeat themselves, \
+             and the intervals are widened to match. `--random-plies 4` varies the openings."
+        )
+    })
+}
+
+/// How often each rule fired, under a row of headings.
+pub(crate) fn rule_table(rules: &Ruleset, totals: &Totals) -> Vec<Vec<String>> {
+    let rows = rules.rules_in_force().into_iter().map(|rule| {
+        let (plies, endings) = (totals.firings[rule], totals.endings[rule]);
+        let endings = if endings > 0 { endings.to_string() } else { String::new() };
+        let each = format!("{:.2}", plies as f64 / totals.games as f64);
+        vec![rules.rule_name(rule).into(), plies.to_string(), each, endings]
+    });
+    let header = ["rule", "plies it fired in", "a game", "games it ended"].map(String::from);
+    [header.to_vec()].into_iter().chain(rows).collect()
+}
+
+pub(crate) const SWEEP_KEY: &str =
+    "Each row has the full number of games. Shares are of those with a result, with 95% intervals.";
+
+/// A row for each combination, under a row of headings.
+pub(crate) fn sweep_table(rules: &Ruleset, runs: &[Run]) -> Vec<Vec<String>> {
+    let names = runs[0].0.settings.iter().map(|(name, _)| name.clone());
+    let has_rounds = runs.iter().any(|run| !first_rounds(rules, &run.1).is_empty());
+    let rows = runs.iter().map(|(combination, totals)| {
+        let values = combination.settings.iter().map(|(_, value)| value.clone());
+        let first_round = shown(totals.share_of_first_rounds(totals.rounds.first[0]));
+        values.chain(row(totals)).chain(has_rounds.then_some(first_round)).collect()
+    });
+    let first_round = has_rounds.then(|| "South ahead after round 1".into());
+    [names.chain(columns(rules)).chain(first_round).collect()].into_iter().chain(rows).collect()
+}
+
+/// The columns of a sweep's table, after the options.
+fn columns(rules: &Ruleset) -> Vec<String> {
+    let [first, second] = if rules.program.table.solitaire {
+        ["solved", "lost"]
+    } else {
+        ["South wins", "North wins"]
+    };
+    [first, second, "draws", "no result", "length", "margin", "choices"].map(String::from).to_vec()
+}
+
+fn shown(share: Option<Share>) -> String {
+    let text =
+        |it: Share| format!("{} ({:.1}-{:.1})", percent(it.share), 100.0 * it.low, 100.0 * it.high);
+    share.map_or("-".into(), text)
+}
+
+fn row(totals: &Totals) -> Vec<String> {
+    let share = |games| shown(totals.share(games));
+    let mean =
+        |spread: &Spread| spread.summary().map_or("-".into(), |it| format!("{:.1}", it.mean));
+    vec![
+        share(totals.wins[0]),
+        share(totals.wins[1] + totals.losses),
+        share(totals.draws),
+        (totals.games - totals.decided()).to_string(),
+        mean(&totals.lengths),
+        mean(&totals.margins),
+        format!("{:.2}", totals.choices_per_ply()),
+    ]
+}
+
+/// A table whose first `labels` columns are set to the left, and the others to the right.
+pub(crate) fn aligned(rows: &[Vec<String>], labels: usize) -> String {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            if column < labels { format!("  {cell:width$}") } else { format!("  {cell:>width$}") }
+        });
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
