@@ -75,9 +75,9 @@ impl Observer for Fired {
 }
 
 pub(crate) fn check(rules: &Ruleset, games: Option<u64>, seed: u64) -> Checkup {
-    let mut checkup = Checkup { examples: rules.document.examples.len(), ..Checkup::default() };
+    let mut checkup = Checkup { examples: rules.model.examples.len(), ..Checkup::default() };
     let mut fired = Fired(vec![false; rules.program.rules.len()]);
-    for example in &rules.document.examples {
+    for example in &rules.model.examples {
         match examples::run(rules, example, &mut fired) {
             Ok(()) => {}
             Err(Flaw::Unreadable(error)) => {
@@ -159,7 +159,7 @@ fn why_idle(rules: &Ruleset, rule: &Rule) -> &'static str {
 
 fn unused_options(rules: &Ruleset) -> impl Iterator<Item = Problem> {
     let own = rules.options.iter().filter(|option| option.name.span.file == 0);
-    own.filter(|option| !rules.settled.options_used.contains(&option.name.text)).map(|option| {
+    own.filter(|option| !option.is_used).map(|option| {
         let name = &option.name.text;
         Problem::new(format!("option `{name}` is never used, so setting it changes nothing"))
             .at(rules.place(option.name.span))

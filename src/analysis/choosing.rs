@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::engine::{Game, Move};
-use crate::program::Kind;
+use crate::program::Type;
 
 pub(crate) enum Choosing {
     /// The number of the legal move.
@@ -50,9 +50,9 @@ pub(crate) fn choose(
                 continue;
             }
             Some(choice) => match choice.kind {
-                Kind::Way => "Which way?",
-                Kind::Pit => "Which pit?",
-                Kind::Number => "How many?",
+                Type::Way => "Which way?",
+                Type::Pit => "Which pit?",
+                Type::Number => "How many?",
                 _ => "Which?",
             },
         };

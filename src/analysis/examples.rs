@@ -6,7 +6,7 @@ use crate::engine::event::Observer;
 use crate::engine::{Game, Outcome, notation};
 use crate::limits;
 use crate::program::Program;
-use crate::program::Ruleset;
+use crate::program::{Context, Ruleset};
 use crate::records::movetext;
 use crate::records::record::Ply;
 use crate::syntax::ast::{Diagram, Example, Expectation, Step, Word};
@@ -26,7 +26,7 @@ pub(crate) fn run(
     observer: &mut impl Observer,
 ) -> Result<(), Flaw> {
     let defaults =
-        rules.document.options.iter().map(|it| (it.name.text.clone(), it.value.to_string()));
+        rules.model.options.iter().map(|it| (it.name.text.clone(), it.value.to_string()));
     let own = example.options.iter().map(|(name, value)| (name.text.clone(), value.text.clone()));
     let rules = rules.with_options(defaults.chain(own)).map_err(|error| {
         let span = example.options.first().map_or(example.title.span, |(name, _)| name.span);
@@ -66,7 +66,7 @@ pub(crate) fn run(
 }
 
 fn unreadable(rules: &Ruleset, mistake: Mistake) -> Flaw {
-    Flaw::Unreadable(rules.document.locate(mistake).into())
+    Flaw::Unreadable(rules.model.locate(mistake).into())
 }
 
 fn plies(rules: &Ruleset, moves: &Word) -> Result<Vec<Ply>, Flaw> {
@@ -174,7 +174,8 @@ fn unmet(game: &Game, expectation: &Expectation) -> Result<Option<String>, Flaw>
             (game.outcome().is_some() || (game.mover().index() == 0) != *south).then(standing)
         }
         Expectation::True(expr) => {
-            let test = rules.lower_test(expr).map_err(Flaw::Unreadable)?;
+            let test = rules.at(Context::Example).test(expr);
+            let test = test.map_err(|it| Flaw::Unreadable(rules.model.error(it)))?;
             (!game.satisfies(&test)).then(|| "this is not so".into())
         }
     })

@@ -53,7 +53,7 @@ impl Ruleset {
 
     /// The files that it was read from, with those that it extends.
     pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.document.sources.iter().map(|source| PathBuf::from(&source.name))
+        self.model.sources.iter().map(|source| PathBuf::from(&source.name))
     }
 
     pub(crate) fn built_in(name: &str) -> Result<Ruleset, Error> {

@@ -7,7 +7,7 @@ use crate::board::{Cell, PitSet, Player};
 use crate::diagnostic::Mistake;
 use crate::engine::Outcome;
 use crate::engine::event::Event;
-use crate::program::lower::claims::Setting;
+use crate::program::{Context, Outside, Type};
 use crate::program::{Pits, Test, Value};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Effect, Verb};
@@ -21,14 +21,15 @@ pub(super) struct LoweredEffect {
 }
 
 impl LoweredEffect {
-    pub(super) fn lower(effect: &Effect, setting: Setting) -> Result<LoweredEffect, Vec<Mistake>> {
-        let player = effect.player.as_ref().map(|it| setting.player(&it.expr)).transpose()?;
+    pub(super) fn lower(effect: &Effect, setting: Outside) -> Result<LoweredEffect, Vec<Mistake>> {
+        let player =
+            effect.player.as_ref().map(|it| setting.value(&it.expr, Type::Player)).transpose()?;
         let mut sign = LoweredEffect { verb: effect.verb, player, places: None, test: None };
         match (effect.object.as_ref().map(|it| &it.expr), effect.verb) {
             (None, _) => {}
             (Some(expr), Verb::IsTrue) => sign.test = Some(setting.test(expr)?),
             (Some(expr), Verb::Afterwards) => {
-                sign.test = Some(Setting(setting.0, Moment::AfterMoving).test(expr)?);
+                sign.test = Some(setting.rules.at(Context::Rule(Moment::AfterMoving)).test(expr)?);
             }
             (Some(expr), _) => sign.places = Some(setting.places(expr)?),
         }

@@ -114,7 +114,7 @@ impl<'a> Judge<'a> {
             CheckKind::Match { .. } => Finding::default(),
             CheckKind::Example(example) => self.example(example)?,
             CheckKind::Property(property) => {
-                let trial = Trial::lower(property, rules).map_err(|it| rules.document.error(it))?;
+                let trial = Trial::lower(property, rules).map_err(|it| rules.model.error(it))?;
                 if let Some(given) = &property.given {
                     return Ok(worked::judge(rules, &trial, given));
                 }

@@ -6,14 +6,14 @@ use crate::board::{Cell, PitSet, Player};
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move};
-use crate::program::Kind;
 use crate::program::Ruleset;
+use crate::program::Type;
 
 /// Plies that are played in one inquiry. Each may list thousands of moves.
 const PLIES: usize = 200;
 
 fn names(played: &Move, pit: Cell) -> bool {
-    played.answers.iter().any(|it| it.kind == Kind::Pit && it.value == i32::from(pit.0))
+    played.answers.iter().any(|it| it.kind == Type::Pit && it.value == i32::from(pit.0))
 }
 
 /// Whether a player's first turn can put seeds in any of these pits, without sowing.
@@ -54,7 +54,7 @@ pub(super) fn can_lay_out(rules: &Ruleset, wanted: &Position) -> Option<bool> {
                 let mut open = pits.iter().filter(|pit| named.is_empty() || named.contains(pit));
                 open.any(|pit| lack(&game, pit) == seeds)
             };
-            let mut heaps = played.answers.iter().filter(|it| it.kind == Kind::Number);
+            let mut heaps = played.answers.iter().filter(|it| it.kind == Type::Number);
             played.origin().is_none() && heaps.all(|it| lacks(it.value))
         };
         let Some(index) = (from..moves.len()).find(|&it| may_fit(&moves[it])) else { continue };

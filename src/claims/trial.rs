@@ -8,7 +8,7 @@ use crate::board::Cell;
 use crate::diagnostic::Mistake;
 use crate::engine::probe::Probe;
 use crate::program::Ruleset;
-use crate::program::lower::claims::Setting;
+use crate::program::{Context, Type};
 use crate::program::{Test, Value};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Effect, Mode, OCCASIONS, Occasion, Property};
@@ -54,7 +54,7 @@ impl<'a> Trial<'a> {
             Occasion::RoundStart => Moment::AfterMoving,
             _ => Moment::BetweenMoves,
         };
-        let setting = Setting(rules, moment);
+        let setting = rules.at(Context::Rule(moment));
         let signs = |effects: &[Effect]| -> Result<Vec<_>, _> {
             effects.iter().map(|it| LoweredEffect::lower(it, setting)).collect()
         };
@@ -65,7 +65,11 @@ impl<'a> Trial<'a> {
             provisos: signs(&property.provisos)?,
             exceptions: signs(&property.exceptions)?,
             effect: LoweredEffect::lower(&property.effect, setting)?,
-            measure: property.measure.as_ref().map(|it| setting.number(&it.expr)).transpose()?,
+            measure: property
+                .measure
+                .as_ref()
+                .map(|it| setting.value(&it.expr, Type::Number))
+                .transpose()?,
         })
     }
 

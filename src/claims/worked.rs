@@ -12,8 +12,8 @@ use crate::engine::moves::Opening;
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
 use crate::engine::{Game, Move, notation};
+use crate::program::Context;
 use crate::program::Ruleset;
-use crate::program::lower::claims::Setting;
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Given, Mode, Occasion, Said, Verb};
 use crate::text::words::{list, quoted};
@@ -50,7 +50,7 @@ fn position(rules: &Ruleset, given: &Given) -> Result<Position, Obstacle> {
         None => Position::first(program, &mut Unobserved).0,
     };
     let places = |said: &Said| -> Result<PitSet, Obstacle> {
-        let places = Setting(rules, Moment::BetweenMoves).places(&said.expr);
+        let places = rules.at(Context::Rule(Moment::BetweenMoves)).places(&said.expr);
         let places = places.map_err(|it| unclear(&it[0].message))?;
         Ok(Probe::new(program, &start, None).places(Player::South, &places))
     };

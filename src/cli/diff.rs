@@ -58,7 +58,7 @@ pub(super) fn run(
 
     let found = compare(both.each_ref(), arguments.seed, arguments.effort);
     console.note(if found.divergence.is_some() { Verdict::Disagrees } else { Verdict::Agrees });
-    let hashes = both.each_ref().map(|it| hash(&it.document.sources));
+    let hashes = both.each_ref().map(|it| hash(&it.model.sources));
     if common.json {
         let sides = [0, 1].map(|side| {
             let mut json = ruleset_json(&both[side]);

@@ -137,7 +137,7 @@ fn fit_json(candidate: &Candidate) -> Value {
     let best = candidate.best();
     let (mut options, mut undecided, mut ruled_out) = (Map::new(), Map::new(), Vec::new());
     for (evidence, default) in
-        candidate.evidence().iter().zip(&candidate.given_rules().document.options)
+        candidate.evidence().iter().zip(&candidate.given_rules().model.options)
     {
         let (name, value) = (&evidence.option.name.text, evidence.value);
         if evidence.possible.len() == 1 || *value != default.value {

@@ -29,8 +29,8 @@ struct Entry {
 
 impl Entry {
     fn new(name: &'static str, rules: &Ruleset) -> Entry {
-        let texts = |key| rules.document.texts(key).map(String::from).collect::<Vec<_>>();
-        let checks = &rules.document.checked;
+        let texts = |key| rules.model.texts(key).map(String::from).collect::<Vec<_>>();
+        let checks = &rules.model.checked;
         let in_words = |check: &Checked| {
             let extent = if check.first_round { ", first round" } else { "" };
             let departures = if check.departures { ", with departures" } else { "" };

@@ -4,7 +4,7 @@ use super::event::{Event, Observer};
 use super::outcome::Outcome;
 use super::turn::{Flow, Halt, Played, Scope, Turn, gap};
 use crate::board::{Cell, PitSet, Player};
-use crate::program::{Action, ActionKind, Choices, Kind, NOTHING, Pits, Portion, Value};
+use crate::program::{Action, ActionKind, Choices, NOTHING, Pits, Portion, Type, Value};
 use crate::syntax::ast::PitChange;
 
 impl<O: Observer> Turn<'_, O> {
@@ -189,14 +189,14 @@ impl<O: Observer> Turn<'_, O> {
                 let mut pits: Vec<i32> = view.list(pits).iter().map(|pit| pit.0.into()).collect();
                 pits.extend(matches!(from, Choices::PitsOrNone(_)).then_some(NOTHING));
                 let pits = pits.into_iter();
-                return Ok(self.ask(rule, Kind::Pit, by_lot, pits)?.unwrap_or(NOTHING));
+                return Ok(self.ask(rule, Type::Pit, by_lot, pits)?.unwrap_or(NOTHING));
             }
             Choices::Numbers(least, most) => {
                 let numbers = view.value(least)..view.value(most).saturating_add(1);
-                self.ask(rule, Kind::Number, by_lot, numbers)?
+                self.ask(rule, Type::Number, by_lot, numbers)?
             }
             Choices::Words(words) => {
-                self.ask(rule, Kind::Word(words.clone()), by_lot, 0..words.len() as i32)?
+                self.ask(rule, Type::Word(words.clone()), by_lot, 0..words.len() as i32)?
             }
         };
         let name = &self.program.rules[scope.rule].name;

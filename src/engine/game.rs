@@ -288,7 +288,7 @@ impl Game {
                 by_rule(rule),
             );
         }
-        let declared = |keyword| self.rules.document.declaration(keyword).map(|it| it.span);
+        let declared = |keyword| self.rules.model.declaration(keyword).map(|it| it.span);
         match opening {
             Opening::Named(rule) => {
                 refuse(format!("{mover} cannot play `{name}` now"), by_rule(rule))

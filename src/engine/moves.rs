@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::board::{Cell, Way};
-use crate::program::{Kind, Program, RuleId};
+use crate::program::{Program, RuleId, Type};
 
 /// One ply: a pit or a named move, with every choice that is made on the way.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub(crate) enum Opening {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Answer {
-    pub(crate) kind: Kind,
+    pub(crate) kind: Type,
     pub(crate) value: i32,
     /// Chance gives it, not a player.
     pub(crate) by_lot: bool,
@@ -31,18 +31,18 @@ pub(crate) struct Answer {
 impl Answer {
     fn text(&self, program: &Program) -> String {
         match &self.kind {
-            Kind::Way => Way::from_index(self.value).short().into(),
-            Kind::Pit => Cell::from_index(self.value)
+            Type::Way => Way::from_index(self.value).short().into(),
+            Type::Pit => Cell::from_index(self.value)
                 .map_or("none".into(), |pit| program.table.grid.name(pit)),
-            Kind::Word(words) => words[self.value as usize].clone(),
+            Type::Word(words) => words[self.value as usize].clone(),
             _ => self.value.to_string(),
         }
     }
 
     fn is_written(&self, word: &str, program: &Program) -> bool {
         match self.kind {
-            Kind::Pit if self.value >= 0 => word == self.text(program),
-            Kind::Way => Way::named(word) == Some(Way::from_index(self.value)),
+            Type::Pit if self.value >= 0 => word == self.text(program),
+            Type::Way => Way::named(word) == Some(Way::from_index(self.value)),
             _ => word.to_lowercase() == self.text(program),
         }
     }

@@ -7,7 +7,7 @@ use super::position::Position;
 use crate::board::{Cell, PitSet, Player, Way};
 use crate::diagnostic::Problem;
 use crate::limits;
-use crate::program::{Kind, NOTHING, Program};
+use crate::program::{NOTHING, Program, Type};
 use crate::syntax::moment::Moment;
 use crate::text::decode::plain;
 use crate::text::words::{count, did_you_mean, one_of, quoted};
@@ -241,28 +241,28 @@ fn read_extra(program: &Program, extra: &str, position: &mut Position) -> Result
 }
 
 /// A remembered value in words.
-pub(crate) fn value_text(program: &Program, kind: &Kind, value: i32) -> String {
+pub(crate) fn value_text(program: &Program, kind: &Type, value: i32) -> String {
     match kind {
-        Kind::Truth => (value == 1).to_string(),
-        Kind::Player => Player::from_index(value).map_or("nobody", Player::word).into(),
-        Kind::Way => Way::from_index(value).word().into(),
-        Kind::Pit => {
+        Type::Truth => (value == 1).to_string(),
+        Type::Player => Player::from_index(value).map_or("nobody", Player::word).into(),
+        Type::Way => Way::from_index(value).word().into(),
+        Type::Pit => {
             Cell::from_index(value).map_or("nowhere".into(), |it| program.table.grid.name(it))
         }
-        Kind::Word(words) => words.get(value as usize).cloned().unwrap_or_default(),
+        Type::Word(words) => words.get(value as usize).cloned().unwrap_or_default(),
         _ => value.to_string(),
     }
 }
 
-fn read_value(program: &Program, kind: &Kind, text: &str) -> Option<i32> {
+fn read_value(program: &Program, kind: &Type, text: &str) -> Option<i32> {
     let mut values = match kind {
-        Kind::Number => return text.parse().ok(),
-        Kind::Pit if text != "nowhere" => {
+        Type::Number => return text.parse().ok(),
+        Type::Pit if text != "nowhere" => {
             return Some(program.table.grid.pit_named(text)?.0.into());
         }
-        Kind::Pit => return Some(NOTHING),
-        Kind::Player => NOTHING..2,
-        Kind::Word(words) => 0..words.len() as i32,
+        Type::Pit => return Some(NOTHING),
+        Type::Player => NOTHING..2,
+        Type::Word(words) => 0..words.len() as i32,
         _ => 0..2,
     };
     values.find(|&value| value_text(program, kind, value).eq_ignore_ascii_case(text))
@@ -299,7 +299,7 @@ impl Field {
             || if text == "none" { Some(PitSet::NONE) } else { text.split(',').map(pit).collect() };
         let finished = || u32::try_from(text.parse::<u64>().ok()?.checked_sub(1)?).ok();
         let capped = |cap: u16| Some(finished()?.min(cap.into()) as u16);
-        let player = || read_value(program, &Kind::Player, text).map(Player::from_index);
+        let player = || read_value(program, &Type::Player, text).map(Player::from_index);
         match self {
             Field::Seeds(cell) => position.seeds[cell.index()] = text.parse().ok()?,
             Field::Side(player) => {

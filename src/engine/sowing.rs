@@ -6,7 +6,7 @@ use super::outcome::Outcome;
 use super::position::Position;
 use super::turn::{Flow, Halt, Played, Scope, Sowing, Turn, cut_off, gap};
 use crate::board::{Cell, Way};
-use crate::program::{EITHER_WAY, Kind, RuleId};
+use crate::program::{EITHER_WAY, RuleId, Type};
 use crate::syntax::moment::Moment;
 
 /// Relays shorter than this are not watched for cycles, which spares nearly all of them.
@@ -89,7 +89,7 @@ impl<O: Observer> Turn<'_, O> {
 
     pub(super) fn set_way(&mut self, rule: Option<RuleId>, way: i32) -> Played<()> {
         let way =
-            if way == EITHER_WAY { self.ask(rule, Kind::Way, false, 0..2)? } else { Some(way) };
+            if way == EITHER_WAY { self.ask(rule, Type::Way, false, 0..2)? } else { Some(way) };
         self.sowing.way = Way::from_index(way.unwrap_or_default());
         self.sowing.way_is_open = false;
         Ok(())

@@ -9,7 +9,7 @@ use super::position::Position;
 use super::{Game, Outcome, notation};
 use crate::board::{Cell, PitSet, Player};
 use crate::limits::BULK_PLY_STEPS;
-use crate::program::{Kind, Program};
+use crate::program::{Program, Type};
 use crate::{Ruleset, catalogue};
 
 /// Visits every position of a few random games.
@@ -134,8 +134,8 @@ fn turned(program: &Program, position: &Position) -> Position {
             None => position.variables[slot],
         };
         other.variables[slot] = match variable.kind {
-            Kind::Player if value >= 0 => 1 - value,
-            Kind::Pit if value >= 0 => grid.turned(Cell(value as u8)).0.into(),
+            Type::Player if value >= 0 => 1 - value,
+            Type::Pit if value >= 0 => grid.turned(Cell(value as u8)).0.into(),
             _ => value,
         };
     }
@@ -144,7 +144,7 @@ fn turned(program: &Program, position: &Position) -> Position {
 
 /// Whether the board can be turned round, and the rules in force never name a side or a pit.
 fn treats_both_alike(rules: &Ruleset) -> bool {
-    let code = rules.document.sources[0].text.split("\nexample").next().unwrap();
+    let code = rules.model.sources[0].text.split("\nexample").next().unwrap();
     let code: String = code.split('"').step_by(2).collect();
     let code =
         code.lines().filter(|line| !line.contains("pie_rule and")).collect::<Vec<_>>().join(" ");

@@ -8,7 +8,7 @@ use super::position::Position;
 use crate::board::{Cell, PitSet, Player, Way};
 use crate::diagnostic::Span;
 use crate::limits;
-use crate::program::{Kind, Program, RuleId};
+use crate::program::{Program, RuleId, Type};
 use crate::syntax::moment::Moment;
 
 /// What `let`, `choose` and `for each` have named: an integer or a set of pits in each slot.
@@ -156,7 +156,7 @@ impl<'a, O: Observer> Turn<'a, O> {
     pub(super) fn ask(
         &mut self,
         rule: Option<RuleId>,
-        kind: Kind,
+        kind: Type,
         by_lot: bool,
         values: impl ExactSizeIterator<Item = i32>,
     ) -> Played<Option<i32>> {

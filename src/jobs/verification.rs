@@ -125,7 +125,7 @@ impl<'a> Verification<'a> {
             ok: report.conclusion() == Conclusion::Obeys,
             source: report.citation.as_deref(),
             ruleset,
-            missing: report.rules.document.texts(NoteKey::Missing).collect(),
+            missing: report.rules.model.texts(NoteKey::Missing).collect(),
             seed: report.seed,
             version: env!("CARGO_PKG_VERSION"),
             description: &inputs.description.name,

@@ -55,6 +55,8 @@ pub(crate) struct GameOption {
     pub(crate) value: Setting,
     pub(crate) allowed: Allowed,
     pub(crate) notes: Vec<Note>,
+    /// Whether anything in the ruleset speaks of it.
+    pub(crate) is_used: bool,
 }
 
 impl GameOption {
@@ -86,9 +88,18 @@ impl GameOption {
             }
             _ => Allowed::Among(settings),
         };
-        let mut option = GameOption { name, value, allowed, notes };
+        let mut option = GameOption { name, value, allowed, notes, is_used: false };
         option.set(&values[0].text).map_err(|(why, _)| Mistake::new(values[0].span, why))?;
         Ok(option)
+    }
+
+    /// Its value as the engine holds it: a word by its place among those allowed.
+    pub(crate) fn number(&self) -> i32 {
+        match (&self.value, &self.allowed) {
+            (Setting::Number(number), _) => *number,
+            (value, Allowed::Among(all)) => all.iter().take_while(|it| *it != value).count() as i32,
+            _ => 0,
+        }
     }
 
     /// On failure, the reason and a suggestion.

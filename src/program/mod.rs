@@ -1,13 +1,15 @@
 //! A ruleset in the form that the engine runs.
 
-pub(crate) mod lower;
+mod lower;
 mod ruleset;
 
 use std::sync::Arc;
 
+pub(crate) use self::lower::{Context, Outside};
 pub use self::ruleset::Ruleset;
 use crate::board::{Cell, Grid, PitList, PitSet, Player, Tracks};
 use crate::diagnostic::Span;
+pub(crate) use crate::model::expr::{Tense, Type};
 use crate::syntax::ast::{Arithmetic, Lifetime, PitChange};
 use crate::syntax::moment::Moment;
 
@@ -145,7 +147,7 @@ pub(crate) enum Demand {
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub(crate) name: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: Type,
     /// Whose it is, if each player has one. North's then follows South's.
     pub(crate) owner: Option<Player>,
     pub(crate) first: i16,
@@ -159,28 +161,7 @@ pub(crate) struct Mark {
     pub(crate) lifetime: Lifetime,
 }
 
-/// What a [`Value`]'s integer stands for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Number,
-    Truth,
-    Player,
-    Way,
-    Pit,
-    /// A store, a reserve or the hand.
-    Heap,
-    Word(Arc<[String]>),
-    /// Counted only as far as the rules look, so only to be compared with fixed numbers.
-    Counter(Counter),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Counter {
-    Moves,
-    Turns,
-    Laps,
-}
-
+/// One integer, which stands for whatever its expression's type is.
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
     Fixed(i32),
@@ -209,12 +190,6 @@ pub(crate) enum Value {
     Arithmetic(Arithmetic, Box<Value>, Box<Value>),
     If(Box<Test>, Box<Value>, Box<Value>),
     At(Tense, Box<Value>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tense {
-    Beforehand,
-    Afterwards,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use super::lower::{Settled, lower, lower_test};
-use super::{Program, RuleId, Test};
-use crate::diagnostic::{Error, Problem};
+use super::lower::{Settled, lower};
+use super::{Program, RuleId};
+use crate::diagnostic::{Error, Mistake, Problem};
 use crate::diagnostic::{Place, Source, Span};
-use crate::model::document::{Document, Finder};
+use crate::model::Model;
+use crate::model::gather::Finder;
 use crate::model::options::{self, GameOption};
-use crate::syntax::ast::{Expr, NoteKey};
+use crate::syntax::ast::NoteKey;
 
 /// The rules of one game, checked and ready to play. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Ruleset {
-    pub(crate) document: Arc<Document>,
+    pub(crate) model: Arc<Model>,
     pub(crate) options: Arc<[GameOption]>,
     pub(crate) program: Arc<Program>,
     pub(crate) settled: Arc<Settled>,
@@ -21,19 +22,18 @@ pub struct Ruleset {
 
 impl Ruleset {
     pub(crate) fn from_source(source: Source, find: Finder) -> Result<Ruleset, Error> {
-        let document = Arc::new(Document::gather(source, find));
-        Ruleset::build(document.options.clone(), document, true)
+        let (model, mistakes) = Model::build(source, find)?;
+        Ruleset::build(model.options.clone(), model.into(), mistakes)
     }
 
     fn build(
         options: Vec<GameOption>,
-        document: Arc<Document>,
-        examples: bool,
+        model: Arc<Model>,
+        mistakes: Vec<Mistake>,
     ) -> Result<Ruleset, Error> {
-        let (program, settled) =
-            lower(&document, &options, examples).map_err(|it| document.error(it))?;
+        let (program, settled) = lower(&model, &options, mistakes).map_err(|it| model.error(it))?;
         Ok(Ruleset {
-            document,
+            model,
             options: options.into(),
             program: program.into(),
             settled: settled.into(),
@@ -59,36 +59,36 @@ impl Ruleset {
         if options.iter().map(|it| &it.value).eq(self.options.iter().map(|it| &it.value)) {
             return Ok(self.clone());
         }
-        Ruleset::build(options, self.document.clone(), false)
+        Ruleset::build(options, self.model.clone(), Vec::new())
     }
 
     /// The same rules less one, if they can do without it.
     pub(crate) fn without_rule(&self, rule: RuleId) -> Option<Ruleset> {
-        let mut document = Document::clone(&self.document);
-        document.rules.remove(rule);
-        self.with_document(document).ok()
+        let mut model = Model::clone(&self.model);
+        model.rules.remove(rule);
+        self.with_model(model).ok()
     }
 
-    /// The same options over a draft that has been altered.
-    pub(crate) fn with_document(&self, document: Document) -> Result<Ruleset, Error> {
-        Ruleset::build(self.options.to_vec(), document.into(), false)
+    /// The same options over a model that has been altered.
+    pub(crate) fn with_model(&self, model: Model) -> Result<Ruleset, Error> {
+        Ruleset::build(self.options.to_vec(), model.into(), Vec::new())
     }
 
     /// Adds a file that speaks of these rules, and gives its number for spans.
     pub(crate) fn annex(&mut self, source: Source) -> usize {
-        let sources = &mut Arc::make_mut(&mut self.document).sources;
+        let sources = &mut Arc::make_mut(&mut self.model).sources;
         sources.push(source);
         sources.len() - 1
     }
 
     /// The game's name, as its file gives it.
     pub fn name(&self) -> &str {
-        self.document.texts(NoteKey::Game).next().unwrap_or_default()
+        self.model.texts(NoteKey::Game).next().unwrap_or_default()
     }
 
     /// `name=value` for each option that is not as the file has it.
     pub(crate) fn changed_options(&self) -> Vec<String> {
-        let pairs = self.options.iter().zip(&self.document.options);
+        let pairs = self.options.iter().zip(&self.model.options);
         let changed = pairs.filter(|(now, default)| now.value != default.value);
         changed.map(|(now, _)| format!("{}={}", now.name.text, now.value)).collect()
     }
@@ -101,13 +101,8 @@ impl Ruleset {
         }
     }
 
-    pub(crate) fn lower_test(&self, expr: &Expr) -> Result<Test, Error> {
-        lower_test(&self.document, &self.options, &self.program, expr)
-            .map_err(|it| self.document.error(it))
-    }
-
     pub(crate) fn place(&self, span: Span) -> Place {
-        self.document.sources[span.file].place(span)
+        self.model.sources[span.file].place(span)
     }
 
     /// The rules that the options leave in force, in file order.

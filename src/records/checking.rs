@@ -121,7 +121,7 @@ impl Checker {
             };
             let causes =
                 if matches!(claim, Claim::Landing(_)) { &[][..] } else { &self.log.causes };
-            let sowing = self.game.rules.document.declaration("sow").filter(|_| causes.is_empty());
+            let sowing = self.game.rules.model.declaration("sow").filter(|_| causes.is_empty());
             let lines =
                 causes.iter().map(|&rule| self.rule_line(rule)).chain(sowing.map(|sow| sow.span));
             return Err(Fault {

@@ -5,7 +5,7 @@ use super::record::{Hand, Written};
 use crate::board::{Cell, Player, Way};
 use crate::engine::moves::Opening;
 use crate::engine::{Game, Refusal};
-use crate::program::Kind;
+use crate::program::Type;
 
 impl Game {
     /// The index of the legal move that is written so, or why there is none.
@@ -15,7 +15,7 @@ impl Game {
                 "?" => "the record does not know this move".into(),
                 name => format!("this game has no pit or move {name}"),
             },
-            line: self.rules.document.declaration("board").map(|board| board.span),
+            line: self.rules.model.declaration("board").map(|board| board.span),
         })?;
         let grid = self.program().table.grid;
         let is_turned = written.is_own && self.mover() == Player::North && grid.rows > 1;
@@ -51,7 +51,7 @@ impl Game {
                 Some((index, stated, actual)) if stated == actual => Ok(index),
                 Some((_, stated, actual)) if refusal.line.is_none() => {
                     let (name, line) =
-                        (opening.text(self.program()), self.rules.document.declaration("sow"));
+                        (opening.text(self.program()), self.rules.model.declaration("sow"));
                     let reason =
                         format!("{name} is sown {} here, not {}", actual.word(), stated.word());
                     Err(Refusal { reason, line: line.map(|it| it.span) })
@@ -76,7 +76,7 @@ impl Game {
         let refuse = |reason| Err(Refusal { reason, line: None });
         let tried = |index: usize| self.tried(index);
         let way_of = |index: usize| match self.legal_moves()[index].answers.first() {
-            Some(answer) if answer.kind == Kind::Way => Some(Way::from_index(answer.value)),
+            Some(answer) if answer.kind == Type::Way => Some(Way::from_index(answer.value)),
             _ => tried(index).first_way,
         };
         let from_pit = (0..).zip(self.legal_moves()).filter(|(_, it)| it.origin() == Some(pit));

@@ -40,7 +40,7 @@ fn a_written_game_of_any_ruleset_reads_back_as_itself() {
     for name in catalogue() {
         let rules = Ruleset::built_in(name).unwrap();
         let named = Ruleset::built_in(rules.name()).unwrap();
-        assert_eq!(named.document.sources[0].name, rules.document.sources[0].name);
+        assert_eq!(named.model.sources[0].name, rules.model.sources[0].name);
         let mut midway = Game::new(&rules);
         random_moves(&midway, 5, &mut random).iter().for_each(|ply| midway.play(ply).unwrap());
         let midway = Game::from_position(&rules, &midway.position()).unwrap();

@@ -16,7 +16,7 @@ use crate::engine::position::Position;
 use crate::engine::{Game, Move, Outcome};
 use crate::limits::GAME_BYTES;
 use crate::model::options::Setting;
-use crate::program::Kind;
+use crate::program::Type;
 use crate::text::decode::{plain, size};
 use crate::text::words::{count, folded};
 
@@ -143,7 +143,7 @@ pub(crate) fn ogn(start: &Game, moves: &[Move], remarks: &Remarks) -> String {
 /// any game on its board for one from four seeds a pit.
 fn is_usual(start: &Game) -> bool {
     let (rules, board) = (&start.rules, start.board());
-    let defaults = rules.document.options.iter().map(|it| (&it.name.text, it.value.to_string()));
+    let defaults = rules.model.options.iter().map(|it| (&it.name.text, it.value.to_string()));
     let by_default = || rules.with_options(defaults).map(|it| Game::new(&it).position());
     let misleads_auale = (board.len(), board[0].len()) == (2, 6)
         && (board != [[4; 6]; 2] || start.stores() != [0; 2] || start.mover() != Player::South);
@@ -226,7 +226,7 @@ impl Setting {
 fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
     let rules = &start.rules;
     let mut text = format!("{{\"game\":{}", json!(rules.name()));
-    let pairs = rules.options.iter().zip(&rules.document.options);
+    let pairs = rules.options.iter().zip(&rules.model.options);
     let changed = pairs.filter(|(now, default)| now.value != default.value);
     let options: Map<_, _> =
         changed.map(|(it, _)| (it.name.text.clone(), it.value.json())).collect();
@@ -277,7 +277,7 @@ fn traced_move(game: &Game, ply: &Move) -> Value {
     let chosen: Vec<_> = ply.answers.iter().filter(|answer| !answer.forced).collect();
     match (square, &chosen[..]) {
         (Some((row, column)), []) => json!([row, column]),
-        (Some((row, column)), [way]) if way.kind == Kind::Way => {
+        (Some((row, column)), [way]) if way.kind == Type::Way => {
             json!([row, column, Way::from_index(way.value).short()])
         }
         _ => json!(game.notation(ply)),

@@ -1,8 +1,9 @@
 //! Claims in plain English, so that a misreading can be seen.
 
 use super::phrases::Phrases;
+use crate::model::expr::{Expr, ExprKind, Predicate, PredicateKind, Type};
+use crate::model::words::BuiltIn;
 use crate::program::Ruleset;
-use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::claims::{CheckKind, Sizes};
 use crate::syntax::properties::{Effect, Hedge, Mode, Occasion, Property, Said, Verb};
 use crate::text::words::{capitalised, count, list};
@@ -38,7 +39,7 @@ fn sizes(sizes: &Sizes) -> String {
 
 fn property(rules: &Ruleset, property: &Property) -> String {
     let mover = if property.each_player { "the player" } else { "the mover" };
-    let phrases = Phrases { rules, mover };
+    let phrases = Phrases::new(rules).with_mover(mover);
     let occasion = match property.occasion {
         Occasion::Repetition => "when the same moves go round and round",
         Occasion::Start => "at the start",
@@ -85,6 +86,11 @@ fn property(rules: &Ruleset, property: &Property) -> String {
     }
 }
 
+/// Any mistake in it has been reported when it was judged.
+fn checked(phrases: Phrases, said: &Said) -> Expr {
+    phrases.rules.model.check(&said.expr, &Type::Invalid).0
+}
+
 /// The parts of a condition that must all be true.
 fn conjuncts(expr: &Expr) -> Vec<&Expr> {
     match &*expr.kind {
@@ -96,13 +102,18 @@ fn conjuncts(expr: &Expr) -> Vec<&Expr> {
 /// What must be so, and then what must not.
 fn conditions(phrases: Phrases, guards: &[Said]) -> String {
     let (mut wanted, mut excepted) = (Vec::new(), Vec::new());
-    for part in guards.iter().flat_map(|it| conjuncts(&it.expr)) {
+    let guards: Vec<_> = guards.iter().map(|it| checked(phrases, it)).collect();
+    for part in guards.iter().flat_map(conjuncts) {
         let text = phrases.expr(part);
         match &*part.kind {
             ExprKind::Not(test) => excepted.push(phrases.expr(test)),
             ExprKind::Or(..) => wanted.push(format!("({text})")),
-            _ if text == "true" => {}
-            _ if text == "the pit played is not nowhere" => wanted.push("a pit is played".into()),
+            ExprKind::BuiltIn(BuiltIn::True) => {}
+            ExprKind::Test(pit, Predicate { negated: true, kind: PredicateKind::Is(other) })
+                if pit.is(BuiltIn::Origin) && other.is(BuiltIn::Nowhere) =>
+            {
+                wanted.push("a pit is played".into())
+            }
             _ => wanted.push(text),
         }
     }
@@ -114,8 +125,11 @@ fn conditions(phrases: Phrases, guards: &[Said]) -> String {
 }
 
 fn effect(phrases: Phrases, effect: &Effect, is_denied: bool) -> String {
-    let it = effect.object.as_ref().map(|it| phrases.expr(&it.expr));
-    let who = effect.player.as_ref().map_or(phrases.mover.into(), |it| phrases.expr(&it.expr));
+    let it = effect.object.as_ref().map(|it| phrases.expr(&checked(phrases, it)));
+    let who = effect
+        .player
+        .as_ref()
+        .map_or(phrases.mover.into(), |it| phrases.expr(&checked(phrases, it)));
     let either = |yes: String, no: String| if is_denied { no } else { yes };
     let plain = |yes: &str, no: &str| either(yes.into(), no.into());
     let not = if is_denied { " not" } else { "" };

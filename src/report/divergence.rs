@@ -35,7 +35,7 @@ pub(crate) fn events(divergence: &Divergence, side: usize) -> Vec<String> {
     let mut told =
         last_ply(divergence, side).map_or(Vec::new(), |(game, ply)| narrated(game, ply).1);
     let declared = |keyword| {
-        let place = game.rules.place(game.rules.document.declaration(keyword)?.span);
+        let place = game.rules.place(game.rules.model.declaration(keyword)?.span);
         Some(format!("Its `{keyword}` is on line {} of {}.", place.line, place.file))
     };
     match (divergence.aspect, &divergence.before) {

@@ -156,7 +156,7 @@ fn point(
 }
 
 fn declared(rules: &Ruleset, keyword: &str) -> Option<Span> {
-    rules.document.declaration(keyword).map(|it| it.span)
+    rules.model.declaration(keyword).map(|it| it.span)
 }
 
 fn remark(Judgement { meaning, setting, standing, .. }: &Judgement) -> Option<String> {

@@ -1,12 +1,13 @@
 //! A ruleset in plain English: inherited rules and blocks included, under the options as set.
 
-use super::phrases::Phrases;
+use super::phrases::{Phrases, named};
 use super::{diagram, wrapped};
 use crate::board::{Cell, Player};
 use crate::engine::Game;
 use crate::engine::notation::value_text;
+use crate::model::{Declaration, Rule};
 use crate::program::Ruleset;
-use crate::syntax::ast::{Declaration, Lifetime, Note, NoteKey, Rule, StatementKind};
+use crate::syntax::ast::{Definition, Lifetime, Memory, MemoryKind, Note, NoteKey};
 use crate::syntax::moment::Moment;
 use crate::text::words::{capitalised, count, list};
 
@@ -18,7 +19,7 @@ pub(crate) struct Section {
 }
 
 pub(crate) fn sections(rules: &Ruleset) -> Vec<Section> {
-    let phrases = Phrases { rules, mover: "the mover" };
+    let phrases = Phrases::new(rules);
     let section =
         |title: &str, lines| Section { title: title.into(), lines, drawing: String::new() };
     let mut sections = vec![
@@ -34,7 +35,7 @@ pub(crate) fn sections(rules: &Ruleset) -> Vec<Section> {
     for (moment, _) in Moment::ALL {
         let mut lines = Vec::new();
         for &id in rules.program.at(moment) {
-            let rule = &rules.document.rules[id];
+            let rule = &rules.model.rules[id];
             lines.extend(rule_lines(phrases, &rule.item));
             lines.extend(notes(&rule.notes, 1));
         }
@@ -94,10 +95,10 @@ fn notes(notes: &[Note], depth: usize) -> impl Iterator<Item = (usize, String)> 
 }
 
 fn about(rules: &Ruleset) -> Vec<(usize, String)> {
-    let aliases = list(rules.document.texts(NoteKey::AlsoCalled), "and");
+    let aliases = list(rules.model.texts(NoteKey::AlsoCalled), "and");
     let aliases = (!aliases.is_empty()).then(|| (0, format!("Also called {aliases}.")));
-    let parent = rules.document.extends.as_ref().map(|parent| (0, format!("Extends {parent}.")));
-    aliases.into_iter().chain(parent).chain(notes(&rules.document.about, 0)).collect()
+    let parent = rules.model.extends.as_ref().map(|parent| (0, format!("Extends {parent}.")));
+    aliases.into_iter().chain(parent).chain(notes(&rules.model.about, 0)).collect()
 }
 
 fn options(rules: &Ruleset) -> Vec<(usize, String)> {
@@ -113,7 +114,7 @@ fn options(rules: &Ruleset) -> Vec<(usize, String)> {
 }
 
 fn declared_notes(rules: &Ruleset, keywords: &[&str]) -> Vec<(usize, String)> {
-    let declarations = keywords.iter().filter_map(|keyword| rules.document.declaration(keyword));
+    let declarations = keywords.iter().filter_map(|keyword| rules.model.declaration(keyword));
     declarations.flat_map(|declaration| notes(&declaration.notes, 1)).collect()
 }
 
@@ -158,7 +159,7 @@ fn moving(phrases: Phrases) -> Vec<(usize, String)> {
     let rules = phrases.rules;
     let (mut from, mut score) = ("their own side".to_string(), "the mover's store".to_string());
     let mut sowing = String::new();
-    for declaration in &rules.document.declarations {
+    for declaration in &rules.model.declarations {
         match &declaration.item {
             Declaration::PlayFrom(pits) => from = phrases.expr(pits),
             Declaration::Score(counted) => score = phrases.expr(counted),
@@ -195,33 +196,33 @@ fn moving(phrases: Phrases) -> Vec<(usize, String)> {
 
 fn words(phrases: Phrases) -> Vec<(usize, String)> {
     let (rules, program) = (phrases.rules, &*phrases.rules.program);
-    let shown = |name: &str| format!("“{}”", name.replace('_', " "));
     let lasting = |lifetime: &Lifetime| match lifetime {
         Lifetime::Move => "at the start of each move",
         Lifetime::Round => "at the start of each round",
         Lifetime::Game => "at the start",
     };
     let mut lines = Vec::new();
-    for definition in &rules.document.definitions {
-        let (name, meaning) = &definition.item;
+    for definition in &rules.model.definitions {
+        let Definition { name, meaning } = &definition.item;
         if !phrases.is_constant(meaning) || !definition.notes.is_empty() {
-            lines.push((0, format!("{} means: {}.", shown(&name.text), phrases.expr(meaning))));
+            lines.push((0, format!("{} means: {}.", named(&name.text), phrases.expr(meaning))));
             lines.extend(notes(&definition.notes, 1));
         }
     }
-    for memory in &rules.document.memories {
-        lines.extend(match &memory.kind {
-            StatementKind::Remember { name, lifetime, .. } => {
+    for memory in &rules.model.memories {
+        let Memory { name, kind, lifetime, .. } = &memory.item;
+        lines.push(match kind {
+            MemoryKind::Value | MemoryKind::ValueForEachPlayer => {
                 let slots = program.variables.iter().filter(|variable| variable.name == name.text);
                 let firsts = slots.map(|variable| {
                     let owner =
                         variable.owner.map(|it: Player| format!(" for {it}")).unwrap_or_default();
                     value_text(program, &variable.kind, variable.first.into()) + &owner
                 });
-                let (name, firsts) = (shown(&name.text), list(firsts, "and"));
-                Some((0, format!("{name} is remembered; {} it is {firsts}.", lasting(lifetime))))
+                let (name, firsts) = (named(&name.text), list(firsts, "and"));
+                (0, format!("{name} is remembered; {} it is {firsts}.", lasting(lifetime)))
             }
-            StatementKind::Mark { name, lifetime, .. } => {
+            MemoryKind::Mark => {
                 let pits = program
                     .marks
                     .iter()
@@ -229,13 +230,9 @@ fn words(phrases: Phrases) -> Vec<(usize, String)> {
                     .flat_map(|it| it.first.iter());
                 let pits = Some(list(pits.map(|pit| program.table.grid.name(pit)), "and"))
                     .filter(|it| !it.is_empty());
-                let (name, pits) = (shown(&name.text), pits.unwrap_or("none".into()));
-                Some((
-                    0,
-                    format!("{name} is a mark on pits; {} it is on {pits}.", lasting(lifetime)),
-                ))
+                let (name, pits) = (named(&name.text), pits.unwrap_or("none".into()));
+                (0, format!("{name} is a mark on pits; {} it is on {pits}.", lasting(lifetime)))
             }
-            _ => None,
         });
         lines.extend(notes(&memory.notes, 1));
     }

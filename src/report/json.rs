@@ -13,7 +13,7 @@ use crate::verify;
 pub(crate) fn ruleset_json(rules: &Ruleset) -> Value {
     let options: Map<_, _> =
         rules.options.iter().map(|it| (it.name.text.clone(), it.value.json())).collect();
-    json!({ "name": rules.name(), "hash": verify::hash(&rules.document.sources), "options": options })
+    json!({ "name": rules.name(), "hash": verify::hash(&rules.model.sources), "options": options })
 }
 
 /// The keys that describe how a game stands.

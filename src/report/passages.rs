@@ -37,7 +37,7 @@ impl Passage {
         statements: impl IntoIterator<Item = Span>,
     ) -> Option<Passage> {
         let quotation = |span: Span| {
-            let (place, source) = (rules.place(span), &rules.document.sources[span.file]);
+            let (place, source) = (rules.place(span), &rules.model.sources[span.file]);
             let mut lines = source.text.lines().skip(place.line - 1);
             let first = lines.next();
             let under = lines.take_while(|line| line.starts_with(char::is_whitespace));

@@ -1,10 +1,10 @@
 //! Expressions and actions in English, with options replaced by their values.
 
+use crate::model::expr::{Expr, ExprKind, Predicate, PredicateKind, Tense, Type};
+use crate::model::words::{BuiltIn, MEMBERS, Member};
+use crate::model::{Action, Count, Portion};
 use crate::program::Ruleset;
-use crate::syntax::ast::{
-    Action, ActionKind, Arithmetic, Count, Expr, ExprKind, PitChange, Plain, Portion, Predicate,
-    PredicateKind, Prefix, Quantifier,
-};
+use crate::syntax::ast::{ActionKind, Arithmetic, PitChange, Plain, Prefix, Quantifier};
 use crate::text::words::list;
 
 #[derive(Clone, Copy)]
@@ -12,46 +12,36 @@ pub(super) struct Phrases<'a> {
     pub(super) rules: &'a Ruleset,
     /// What `mover` is called: inside `for each player` it is not whoever is moving.
     pub(super) mover: &'static str,
+    /// What `pit` is called.
+    pit: &'static str,
 }
 
-impl Phrases<'_> {
-    /// The truth of a condition that the options decide.
-    pub(super) fn settled(self, expr: &Expr) -> Option<bool> {
-        self.rules.settled.conditions.get(&expr.span).copied()
+/// A name that a ruleset has given.
+pub(super) fn named(name: &str) -> String {
+    format!("“{}”", name.replace('_', " "))
+}
+
+impl<'a> Phrases<'a> {
+    pub(super) fn new(rules: &'a Ruleset) -> Phrases<'a> {
+        Phrases { rules, mover: BuiltIn::Mover.said(), pit: BuiltIn::Pit.said() }
     }
 
-    fn name(self, name: &str) -> String {
-        if let Some(option) = self.rules.options.iter().find(|option| option.name.text == name) {
-            return option.value.to_string();
+    pub(super) fn with_mover(self, mover: &'static str) -> Phrases<'a> {
+        Phrases { mover, ..self }
+    }
+
+    /// The truth of a condition that the options decide.
+    pub(super) fn settled(self, expr: &Expr) -> Option<bool> {
+        self.rules.settled.get(&expr.span).copied()
+    }
+
+    fn built_in(self, word: BuiltIn) -> &'static str {
+        match word {
+            BuiltIn::Mover => self.mover,
+            BuiltIn::Pit => self.pit,
+            BuiltIn::Opponent if self.mover != BuiltIn::Mover.said() => "the other player",
+            word => word.said(),
         }
-        match name {
-            "mover" => self.mover,
-            "opponent" if self.mover != "the mover" => "the other player",
-            "south" => "South",
-            "north" => "North",
-            "last" => "the last pit sown",
-            "origin" => "the pit played",
-            "pit" => "that pit",
-            "lap start" => "the pit where this lap began",
-            "captured" => "the number of seeds captured in this move",
-            "turn number" => "the number of this player's turn",
-            "total seeds" => "the number of seeds in the game",
-            "endless" => "the relay is endless",
-            "leader" => "the player with the higher score",
-            "trailer" => "the player with the lower score",
-            "winner" | "loser" | "starter" => return format!("the round's {name}"),
-            "either way" => "whichever way the mover chooses",
-            "backward" => "against the sowing",
-            "forward" => "along the sowing",
-            "opponent" | "board" | "hand" | "direction" | "last mover" | "sown pits"
-            | "claimed pits" | "closed pits" | "move number" | "lap number" | "round number" => {
-                return format!("the {name}");
-            }
-            "nobody" | "nowhere" | "clockwise" | "anticlockwise" | "empty" | "claimed"
-            | "closed" | "stuck" | "true" | "false" => name,
-            _ => return format!("“{}”", name.replace('_', " ")),
-        }
-        .into()
     }
 
     /// An expression that is part of another, in brackets if it could be misread.
@@ -92,11 +82,11 @@ impl Phrases<'_> {
     fn number(self, expr: &Expr) -> Option<i32> {
         match &*self.simplest(expr).kind {
             ExprKind::Number(number) => Some(*number),
-            ExprKind::Name(name) => {
-                let definition =
-                    self.rules.document.definitions.iter().find(|it| it.item.0.text == *name);
-                definition
-                    .map_or_else(|| self.name(name).parse().ok(), |it| self.number(&it.item.1))
+            ExprKind::Option(at) if expr.ty == Type::Number => {
+                Some(self.rules.options[*at].number())
+            }
+            ExprKind::Definition(at) => {
+                self.number(&self.rules.model.definitions[*at].item.meaning)
             }
             ExprKind::Arithmetic(sign, left, right) => {
                 sign.apply(self.number(left)?, self.number(right)?)
@@ -123,14 +113,20 @@ impl Phrases<'_> {
                 == std::mem::discriminant(&*expr.kind);
             if is_alike { self.expr(side) } else { self.part(side) }
         };
+        let model = &self.rules.model;
+        let words = if let Type::Word(words) = &expr.ty { &words[..] } else { &[] };
         match &*expr.kind {
             ExprKind::Number(number) => number.to_string(),
-            ExprKind::Name(name) => self.name(name),
+            ExprKind::Invalid => "…".into(),
+            ExprKind::BuiltIn(word) => self.built_in(*word).into(),
+            ExprKind::Word(at) => named(&words[*at]),
+            ExprKind::Words => list(words.iter().map(|it| named(it)), "or"),
+            ExprKind::Option(at) => self.rules.options[*at].value.to_string(),
+            ExprKind::Definition(at) => named(&model.definitions[*at].item.name.text),
+            ExprKind::Memory(at) => named(&model.memories[*at].item.name.text),
+            ExprKind::Local(name) => named(name),
             ExprKind::PitName(name) => format!("pit {name}"),
-            ExprKind::Member(player, member) => {
-                self.belonging(player, &member.text.replace('_', " "))
-            }
-            ExprKind::Row(player, number) => self.belonging(player, &format!("row {number}")),
+            ExprKind::Member(player, member) => self.belonging(player, *member),
             ExprKind::Prefix(prefix, operand) => self.prefixed(*prefix, operand),
             ExprKind::Numbered(ranges, pits) => {
                 let range = |(first, last): &(Expr, Option<Expr>)| {
@@ -145,9 +141,9 @@ impl Phrases<'_> {
                     .as_ref()
                     .map(|it| format!("{} places ", self.part(it)))
                     .unwrap_or_default();
-                let way = match way.as_name() {
-                    Some("forward") => "after".into(),
-                    Some("backward") => "before".into(),
+                let way = match *way.kind {
+                    ExprKind::BuiltIn(BuiltIn::Forward) => "after".into(),
+                    ExprKind::BuiltIn(BuiltIn::Backward) => "before".into(),
                     _ => format!("{} from", self.expr(way)),
                 };
                 format!("the pit {count}{way} {}", self.part(from))
@@ -155,9 +151,10 @@ impl Phrases<'_> {
             ExprKind::Run { way, from, stride, whilst } => {
                 let stride =
                     if *stride > 1 { format!(", {stride} pits at a step") } else { String::new() };
-                let whilst =
-                    whilst.as_ref().map(|it| format!(", for as long as {}", self.expr(it)));
-                let whilst = whilst.unwrap_or(", once round".into()).replace("that pit", "each");
+                let each = Phrases { pit: "each", ..self };
+                let whilst = whilst.as_ref().map_or(", once round".into(), |it| {
+                    format!(", for as long as {}", each.expr(it))
+                });
                 format!(
                     "the pits from {} going {}{stride}{whilst}",
                     self.part(from),
@@ -178,19 +175,29 @@ impl Phrases<'_> {
             ExprKind::Or(left, right) => format!("{} or {}", side(left), side(right)),
             ExprKind::Except(left, right) => format!("{} except {}", side(left), self.part(right)),
             ExprKind::Where(pits, test) => {
-                format!("each pit of {} where {}", self.part(pits), self.expr(test))
+                format!(
+                    "each pit of {} where {}",
+                    self.part(pits),
+                    Phrases { pit: BuiltIn::Pit.said(), ..self }.expr(test)
+                )
             }
             ExprKind::Not(test) => format!("it is not so that {}", self.part(test)),
-            ExprKind::Afterwards(inner) => format!("after the move {}", self.part(inner)),
-            ExprKind::Beforehand(inner) => format!("before the move {}", self.part(inner)),
+            ExprKind::At(Tense::Afterwards, inner) => {
+                format!("after the move {}", self.part(inner))
+            }
+            ExprKind::At(Tense::Beforehand, inner) => {
+                format!("before the move {}", self.part(inner))
+            }
             ExprKind::Test(leader, Predicate { negated, kind: PredicateKind::Is(whom) })
-                if leader.as_name() == Some("leader")
-                    && matches!(&whom[..], [Count::Exactly(it)] if it.as_name() == Some("nobody")) =>
+                if leader.is(BuiltIn::Leader) && whom.is(BuiltIn::Nobody) =>
             {
                 format!("the scores are {}", if *negated { "not level" } else { "level" })
             }
             ExprKind::Test(subject, said) => {
-                format!("{} {}", self.part(subject), self.predicate(said))
+                let is_total =
+                    subject.ty.is_group() && matches!(said.kind, PredicateKind::Holds(_));
+                let in_all = if is_total { " in all" } else { "" };
+                format!("{} {}{in_all}", self.part(subject), self.predicate(said))
             }
             ExprKind::Quantified(quantifier, pits, said) => {
                 let quantifier = match quantifier {
@@ -211,7 +218,12 @@ impl Phrases<'_> {
         }
     }
 
-    fn belonging(self, player: &Expr, thing: &str) -> String {
+    fn belonging(self, player: &Expr, member: Member) -> String {
+        let thing = match member {
+            Member::RowNumber(number) => format!("row {number}"),
+            Member::Memory(at) => self.rules.model.memories[at].item.name.text.replace('_', " "),
+            _ => MEMBERS.iter().filter(|it| it.0 == member).map(|it| it.1).collect(),
+        };
         match self.part(player) {
             long if long.split(' ').count() > 3 => format!("the {thing} of {long}"),
             short => format!("{short}'s {thing}"),
@@ -226,8 +238,11 @@ impl Phrases<'_> {
             Prefix::OwnerOf => "the owner of",
             Prefix::FirstOf => "the first pit of",
             Prefix::LastOf => "the final pit of",
-            Prefix::Opposite => "what is opposite",
-            Prefix::Behind => "what is behind",
+            Prefix::Opposite if operand.ty.is_group() => "the pits opposite",
+            Prefix::Opposite => "the pit opposite",
+            Prefix::Behind if operand.ty.is_group() => "the pits behind",
+            Prefix::Behind => "the pit behind",
+            Prefix::Facing if operand.ty.is_group() => "the columns facing",
             Prefix::Facing => "the column facing",
             Prefix::Reversed => return format!("{}, taken in reverse", self.part(operand)),
         };
@@ -248,7 +263,12 @@ impl Phrases<'_> {
         let counts = |counts: &[Count]| list(counts.iter().map(count), "or");
         let not = if predicate.negated { " not" } else { "" };
         match &predicate.kind {
-            PredicateKind::Is(pattern) => format!("is{not} {}", counts(pattern)),
+            PredicateKind::Is(other) => format!("is{not} {}", self.part(other)),
+            PredicateKind::Counts(pattern) => format!("is{not} {}", counts(pattern)),
+            PredicateKind::Empty => format!("is{not} empty"),
+            PredicateKind::Claimed => format!("is{not} claimed"),
+            PredicateKind::Closed => format!("is{not} closed"),
+            PredicateKind::Stuck(_) => format!("is{not} stuck"),
             PredicateKind::In(pits) => format!("is{not} in {}", self.part(pits)),
             PredicateKind::Holds(pattern) if predicate.negated => {
                 format!("does not hold {}", counts(pattern))
@@ -261,6 +281,9 @@ impl Phrases<'_> {
 
     fn portion(self, portion: &Portion) -> String {
         match &portion.count {
+            Some(count) if portion.from.ty.is_group() => {
+                format!("up to {} from each of {}", self.part(count), self.part(&portion.from))
+            }
             Some(count) => format!("{} from {}", self.part(count), self.expr(&portion.from)),
             None => format!("the seeds in {}", self.expr(&portion.from)),
         }
@@ -273,7 +296,7 @@ impl Phrases<'_> {
         depth: usize,
         lines: &mut Vec<(usize, String)>,
     ) {
-        let as_player = Phrases { mover: "that player", ..self };
+        let as_player = self.with_mover("that player");
         for action in actions {
             match &action.kind {
                 ActionKind::If { condition, then, otherwise } => match self.settled(condition) {
@@ -292,8 +315,7 @@ impl Phrases<'_> {
                     as_player.under(format!("for {}", self.expr(player)), body, depth, lines);
                 }
                 ActionKind::ForPits { name, pits, body } => {
-                    let each =
-                        if name.text == "pit" { "pit".into() } else { self.name(&name.text) };
+                    let each = if name.text == "pit" { "pit".into() } else { named(&name.text) };
                     self.under(
                         format!("for each {each} in {}", self.part(pits)),
                         body,
@@ -304,7 +326,7 @@ impl Phrases<'_> {
                 ActionKind::Repeat { times, body } => {
                     self.under(format!("{} times over", self.part(times)), body, depth, lines);
                 }
-                deed => lines.push((depth, self.deed(deed) + ".")),
+                kind => lines.push((depth, self.action(kind) + ".")),
             }
             if self.is_final(action) {
                 return;
@@ -340,23 +362,17 @@ impl Phrases<'_> {
         }
     }
 
-    fn deed(self, deed: &ActionKind) -> String {
+    fn action(self, action: &ActionKind<Expr>) -> String {
         let (mover, expr) = (self.mover, |expr| self.expr(expr));
-        match deed {
+        match action {
             ActionKind::Let { name, value } => {
-                format!("call {} {}", self.part(value), self.name(&name.text))
+                format!("call {} {}", self.part(value), named(&name.text))
             }
             ActionKind::Choose { name, from, to, is_optional, by_lot } => {
                 let verb = if *is_optional { "may choose" } else { "chooses" };
                 let chooser = if *by_lot { "a lot" } else { mover };
                 let to = to.as_ref().map(|to| format!(" to {}", expr(to))).unwrap_or_default();
-                let words =
-                    from.as_alternatives().map(|it| list(it.iter().map(|it| self.name(it)), "or"));
-                format!(
-                    "{chooser} {verb} {} from {}{to}",
-                    self.name(&name.text),
-                    words.unwrap_or(expr(from))
-                )
+                format!("{chooser} {verb} {} from {}{to}", named(&name.text), expr(from))
             }
             ActionKind::Require(test) => format!("a move is legal only if {}", expr(test)),
             ActionKind::Prefer(test) => {
@@ -394,20 +410,18 @@ impl Phrases<'_> {
             ActionKind::Give { pits, to } => {
                 format!("{} becomes the owner of {}", expr(to), expr(pits))
             }
-            ActionKind::Mark { pits, name, on } => {
+            ActionKind::Mark { pits, mark, on } => {
                 format!(
                     "{} {} as {}",
                     if *on { "mark" } else { "no longer mark" },
                     self.part(pits),
-                    self.name(&name.text)
+                    expr(mark)
                 )
             }
             ActionKind::Set { variable, value } => {
                 format!("{} becomes {}", expr(variable), expr(value))
             }
-            ActionKind::Go(way) if way.as_name() == Some("backward") => {
-                "the sowing turns round".into()
-            }
+            ActionKind::Go(way) if way.is(BuiltIn::Backward) => "the sowing turns round".into(),
             ActionKind::Go(way) => format!("the sowing goes {}", expr(way)),
             ActionKind::Relay(pit) => {
                 format!("lift the seeds in {} and sow on from there", expr(pit))
@@ -433,7 +447,11 @@ impl Phrases<'_> {
                 "the game ends, and is decided by the score".into()
             }
             ActionKind::Plain(Plain::EndRound) => "the round ends".into(),
-            other => unreachable!("{other:?} has a body"),
+            ActionKind::If { .. }
+            | ActionKind::ForPlayers(_)
+            | ActionKind::ForPlayer { .. }
+            | ActionKind::ForPits { .. }
+            | ActionKind::Repeat { .. } => unreachable!("`actions` says those with a body"),
         }
     }
 }

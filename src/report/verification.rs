@@ -31,7 +31,7 @@ pub(crate) fn citation(rules: &Ruleset, hash: &str) -> String {
     let options: Vec<_> =
         rules.options.iter().map(|it| format!("{}={}", it.name.text, it.value)).collect();
     let options = if options.is_empty() { "no options".into() } else { options.join(" ") };
-    format!("{} ({}, hash {hash}; {options})", rules.name(), rules.document.sources[0].name)
+    format!("{} ({}, hash {hash}; {options})", rules.name(), rules.model.sources[0].name)
 }
 
 /// All that is needed to cite a report, and to make it again.
@@ -154,7 +154,7 @@ pub(crate) fn reservations(report: &Report) -> Vec<String> {
     let aside = report.sentences.iter().filter(is_aside).count();
     let aside =
         (aside > 0).then(|| format!("Set aside, and not checked: {}.", count(aside, "sentence")));
-    let missing = report.rules.document.texts(NoteKey::Missing);
+    let missing = report.rules.model.texts(NoteKey::Missing);
     let stale = report.warnings.iter().filter_map(|it| it.location());
     let stale = stale.map(|(file, line, _)| {
         format!("The claim at {file}:{line} quotes no sentence, and was not used.")

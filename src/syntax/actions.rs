@@ -128,7 +128,7 @@ fn simple(node: &Node, mut parts: Parts) -> ActionKind {
         Rule::give => ActionKind::Give { pits: parts.expr(), to: parts.expr() },
         Rule::put_mark | Rule::unmark => ActionKind::Mark {
             pits: parts.expr(),
-            name: parts.one().name(),
+            mark: parts.expr(),
             on: node.rule() == Rule::put_mark,
         },
         Rule::set => ActionKind::Set { variable: parts.expr(), value: parts.expr() },

@@ -1,4 +1,6 @@
 //! The syntax tree of a ruleset file.
+//!
+//! Statements and actions take the type of their expressions, so that the model can use them too.
 
 use super::moment::Moment;
 use crate::diagnostic::Span;
@@ -62,21 +64,10 @@ pub(crate) enum StatementKind {
     },
     Declaration(Declaration),
     Define {
-        name: Word,
-        meaning: Expr,
+        definition: Definition,
         replaces: bool,
     },
-    Remember {
-        name: Word,
-        first: Expr,
-        each_player: bool,
-        lifetime: Lifetime,
-    },
-    Mark {
-        name: Word,
-        first: Option<Expr>,
-        lifetime: Lifetime,
-    },
+    Memory(Memory),
     Rule {
         rule: Rule,
         placement: Placement,
@@ -99,18 +90,18 @@ pub(crate) struct Checked {
 
 /// What a game says at most once.
 #[derive(Clone, Debug)]
-pub(crate) enum Declaration {
+pub(crate) enum Declaration<E = Expr> {
     Players(i32),
-    Board { rows: Expr, columns: Expr, store_on_right: Option<bool> },
-    Track(Expr),
-    Side(Expr),
-    Start(Start),
-    Sow(Sowing),
-    PlayFrom(Expr),
-    Score(Expr),
+    Board { rows: E, columns: E, store_on_right: Option<bool> },
+    Track(E),
+    Side(E),
+    Start(Start<E>),
+    Sow(Sowing<E>),
+    PlayFrom(E),
+    Score(E),
 }
 
-impl Declaration {
+impl<E> Declaration<E> {
     pub(crate) fn keyword(&self) -> &'static str {
         match self {
             Declaration::Players(_) => "players",
@@ -126,26 +117,49 @@ impl Declaration {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Start {
+pub(crate) struct Start<E = Expr> {
     /// Rows of counts as South sees the board; the fillings are laid over it.
     pub(crate) picture: Vec<Word>,
-    pub(crate) fillings: Vec<Filling>,
+    pub(crate) fillings: Vec<Filling<E>>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Filling {
-    pub(crate) seeds: Expr,
+pub(crate) struct Filling<E = Expr> {
+    pub(crate) seeds: E,
     pub(crate) per_pit: bool,
-    pub(crate) place: Option<Expr>,
+    pub(crate) place: Option<E>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Sowing {
-    pub(crate) way: Expr,
+pub(crate) struct Sowing<E = Expr> {
+    pub(crate) way: E,
     pub(crate) own_store: bool,
     pub(crate) other_store: bool,
-    pub(crate) skips: Vec<Expr>,
-    pub(crate) dropping: Option<Expr>,
+    pub(crate) skips: Vec<E>,
+    pub(crate) dropping: Option<E>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Definition<E = Expr> {
+    pub(crate) name: Word,
+    pub(crate) meaning: E,
+}
+
+/// A `remember` or a `mark` line.
+#[derive(Clone, Debug)]
+pub(crate) struct Memory<E = Expr> {
+    pub(crate) name: Word,
+    pub(crate) kind: MemoryKind,
+    /// Only a mark may have none.
+    pub(crate) first: Option<E>,
+    pub(crate) lifetime: Lifetime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MemoryKind {
+    Value,
+    ValueForEachPlayer,
+    Mark,
 }
 
 /// When a remembered value or a mark goes back to what it was at first.
@@ -164,58 +178,70 @@ pub(crate) enum Placement {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Rule {
+pub(crate) struct Rule<E = Expr> {
     pub(crate) name: Word,
     pub(crate) moment: Moment,
-    pub(crate) occurrences: Option<Expr>,
-    pub(crate) guard: Option<Expr>,
-    pub(crate) body: Vec<Action>,
+    pub(crate) occurrences: Option<E>,
+    pub(crate) guard: Option<E>,
+    pub(crate) body: Vec<Action<E>>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Action {
-    pub(crate) kind: ActionKind,
+pub(crate) struct Action<E = Expr> {
+    pub(crate) kind: ActionKind<E>,
     pub(crate) span: Span,
 }
 
 /// The seeds of some places: all of them, or so many from each.
 #[derive(Clone, Debug)]
-pub(crate) struct Portion {
-    pub(crate) count: Option<Expr>,
-    pub(crate) from: Expr,
+pub(crate) struct Portion<E = Expr> {
+    pub(crate) count: Option<E>,
+    pub(crate) from: E,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum ActionKind {
-    If { condition: Expr, then: Vec<Action>, otherwise: Vec<Action> },
-    ForPlayers(Vec<Action>),
-    ForPlayer { player: Expr, body: Vec<Action> },
-    ForPits { name: Word, pits: Expr, body: Vec<Action> },
-    Repeat { times: Expr, body: Vec<Action> },
-    Let { name: Word, value: Expr },
-    Choose { name: Word, from: Expr, to: Option<Expr>, is_optional: bool, by_lot: bool },
-    Require(Expr),
-    Prefer(Expr),
-    PreferExtreme { highest: bool, measure: Expr },
-    Capture { player: Option<Expr>, seeds: Portion },
-    Discard(Portion),
-    Move { seeds: Portion, to: Expr },
-    Fill { pits: Expr, share: Expr, from: Expr },
-    Change { change: PitChange, pits: Expr },
-    Give { pits: Expr, to: Expr },
-    Mark { pits: Expr, name: Word, on: bool },
-    Set { variable: Expr, value: Expr },
-    Go(Expr),
-    Relay(Expr),
-    Sow { seeds: Portion, inside: bool, at: Expr },
-    Wins(Expr),
-    Loses(Expr),
-    Starts(Expr),
+pub(crate) enum ActionKind<E = Expr> {
+    If { condition: E, then: Vec<Action<E>>, otherwise: Vec<Action<E>> },
+    ForPlayers(Vec<Action<E>>),
+    ForPlayer { player: E, body: Vec<Action<E>> },
+    ForPits { name: Word, pits: E, body: Vec<Action<E>> },
+    Repeat { times: E, body: Vec<Action<E>> },
+    Let { name: Word, value: E },
+    Choose { name: Word, from: E, to: Option<E>, is_optional: bool, by_lot: bool },
+    Require(E),
+    Prefer(E),
+    PreferExtreme { highest: bool, measure: E },
+    Capture { player: Option<E>, seeds: Portion<E> },
+    Discard(Portion<E>),
+    Move { seeds: Portion<E>, to: E },
+    Fill { pits: E, share: E, from: E },
+    Change { change: PitChange, pits: E },
+    Give { pits: E, to: E },
+    Mark { pits: E, mark: E, on: bool },
+    Set { variable: E, value: E },
+    Go(E),
+    Relay(E),
+    Sow { seeds: Portion<E>, inside: bool, at: E },
+    Wins(E),
+    Loses(E),
+    Starts(E),
     Unknown(String),
     Plain(Plain),
 }
 
-impl ActionKind {
+impl<E> ActionKind<E> {
+    /// The lists of actions that it governs.
+    pub(crate) fn bodies(&self) -> Vec<&[Action<E>]> {
+        match self {
+            ActionKind::If { then, otherwise, .. } => vec![then, otherwise],
+            ActionKind::ForPlayers(body)
+            | ActionKind::ForPlayer { body, .. }
+            | ActionKind::ForPits { body, .. }
+            | ActionKind::Repeat { body, .. } => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether nothing more happens at its moment after this action.
     pub(crate) fn is_final(&self) -> bool {
         match self {
@@ -372,12 +398,12 @@ pub(crate) enum PredicateKind {
 
 /// One alternative of `holds 1, 2 or at least 5`.
 #[derive(Clone, Debug)]
-pub(crate) enum Count {
-    Exactly(Expr),
-    AtLeast(Expr),
-    AtMost(Expr),
-    MoreThan(Expr),
-    FewerThan(Expr),
+pub(crate) enum Count<E = Expr> {
+    Exactly(E),
+    AtLeast(E),
+    AtMost(E),
+    MoreThan(E),
+    FewerThan(E),
     Between(i32, i32),
     Even,
     Odd,

@@ -2,8 +2,9 @@
 
 use super::actions::Body;
 use super::ast::{
-    self, Checked, Declaration, Diagram, Example, Expectation, File, Filling, Lifetime, Note,
-    NoteKey, Placement, Sowing, Start, Statement, StatementKind, Step, Word,
+    self, Checked, Declaration, Definition, Diagram, Example, Expectation, File, Filling, Lifetime,
+    Memory, MemoryKind, Note, NoteKey, Placement, Sowing, Start, Statement, StatementKind, Step,
+    Word,
 };
 use super::expressions::expression;
 use super::layout::{self, Line};
@@ -106,20 +107,18 @@ fn statement(
         }
         Rule::define => StatementKind::Define {
             replaces: parts.flag(Rule::replace),
-            name: parts.one().name(),
-            meaning: parts.expr(),
+            definition: Definition { name: parts.one().name(), meaning: parts.expr() },
         },
-        Rule::remember => StatementKind::Remember {
-            name: parts.one().name(),
-            first: parts.expr(),
-            each_player: parts.flag(Rule::each_player),
-            lifetime: lifetime(parts),
-        },
-        Rule::mark => StatementKind::Mark {
+        Rule::remember | Rule::mark => StatementKind::Memory(Memory {
             name: parts.one().name(),
             first: parts.optional_expression().map(expression),
+            kind: match node.rule() {
+                Rule::mark => MemoryKind::Mark,
+                _ if parts.flag(Rule::each_player) => MemoryKind::ValueForEachPlayer,
+                _ => MemoryKind::Value,
+            },
             lifetime: lifetime(parts),
-        },
+        }),
         Rule::use_block => StatementKind::Use {
             names: std::iter::from_fn(|| Some(parts.optional(Rule::name)?.name())).collect(),
             placement: placement(&mut parts),

@@ -16,8 +16,8 @@ use crate::diagnostic::Source;
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
+use crate::program::Context;
 use crate::program::Ruleset;
-use crate::program::lower::claims::Setting;
 use crate::syntax::claims::{Check, CheckKind, Claim};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::Said;
@@ -150,8 +150,11 @@ impl Profiler {
 
     fn row_at_start(&self, outline: &Statement) -> Option<Filling> {
         let program = &self.rules.program;
-        let row =
-            Setting(&self.rules, Moment::BetweenMoves).places(&self.measure(outline)?.expr).ok()?;
+        let row = self
+            .rules
+            .at(Context::Rule(Moment::BetweenMoves))
+            .places(&self.measure(outline)?.expr)
+            .ok()?;
         let start = Position::first(program, &mut Unobserved).0;
         let pits = Probe::new(program, &start, None).in_order(Player::South, &row);
         Some(Filling::numbers(&pits.iter().map(|&pit| start.at(pit).into()).collect::<Vec<_>>()))

@@ -192,7 +192,7 @@ pub(crate) fn report(
     seed: u64,
     with_questions: bool,
 ) -> Result<Report, Error> {
-    let (hash, mut rules) = (hash(&rules.document.sources), rules.clone());
+    let (hash, mut rules) = (hash(&rules.model.sources), rules.clone());
     let traits_file = rules.annex(Source::new("the traits", ""));
     let claims_file = inputs.claims.map_or(traits_file, |it| rules.annex(it.clone()));
     let account = Account::read(inputs, rules.name(), claims_file)?;

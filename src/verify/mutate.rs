@@ -1,13 +1,13 @@
 //! Rulesets that differ from a given one in one small thing.
 
 use crate::diagnostic::Span;
-use crate::model::document::Document;
+use crate::model::Model;
+use crate::model::expr::{Expr, ExprKind, PredicateKind};
 use crate::model::options::{Allowed, GameOption, Setting};
+use crate::model::words::BuiltIn;
+use crate::model::{Action, Count, Declaration, Portion};
 use crate::program::Ruleset;
-use crate::syntax::ast::{
-    Action, ActionKind, Count, Declaration, Expr, ExprKind, Note, NoteKey, Plain, Portion,
-    PredicateKind,
-};
+use crate::syntax::ast::{ActionKind, Note, NoteKey, Plain};
 
 /// Changes tried in one rule, definition or declaration.
 const CHANGES: usize = 16;
@@ -42,21 +42,21 @@ pub(super) fn subjects(rules: &Ruleset) -> Vec<Subject> {
         let assumed = notes.iter().find(|it| it.key == NoteKey::Assumed).map(|it| it.text.clone());
         Subject { name, span, assumed, part }
     };
-    let (document, mut all) = (&rules.document, Vec::new());
+    let (model, mut all) = (&rules.model, Vec::new());
     for (at, it) in rules.options.iter().enumerate() {
         let name = format!("option `{}`", it.name.text);
         all.push(subject(name, it.name.span, &it.notes, Part::Option(at)));
     }
-    for (at, it) in document.declarations.iter().enumerate() {
+    for (at, it) in model.declarations.iter().enumerate() {
         let name = format!("the `{}` line", it.item.keyword());
         all.push(subject(name, it.span, &it.notes, Part::Declaration(at)));
     }
-    for (at, it) in document.rules.iter().enumerate() {
+    for (at, it) in model.rules.iter().enumerate() {
         let name = format!("rule `{}`", it.item.name.text);
         all.push(subject(name, it.span, &it.notes, Part::Rule(at)));
     }
-    for (at, it) in document.definitions.iter().enumerate() {
-        let name = format!("definition `{}`", it.item.0.text);
+    for (at, it) in model.definitions.iter().enumerate() {
+        let name = format!("definition `{}`", it.item.name.text);
         all.push(subject(name, it.span, &it.notes, Part::Definition(at)));
     }
     all
@@ -86,13 +86,12 @@ pub(super) fn mutants(rules: &Ruleset, subject: &Subject) -> Vec<Mutant> {
         return other_values(&rules.options[at], &[]).into_iter().filter_map(set).collect();
     }
     let altered = (0..CHANGES).map_while(|site| {
-        let mut document = Document::clone(&rules.document);
+        let mut model = Model::clone(&rules.model);
         let mut mutator = Mutator { rules, sites_to_pass: site, change: None };
-        mutator.part(&mut document, subject.part);
-        Some((mutator.change?, document))
+        mutator.part(&mut model, subject.part);
+        Some((mutator.change?, model))
     });
-    let lowered =
-        |(change, document)| Some(Mutant { change, rules: rules.with_document(document).ok()? });
+    let lowered = |(change, model)| Some(Mutant { change, rules: rules.with_model(model).ok()? });
     altered.filter_map(lowered).collect()
 }
 
@@ -109,7 +108,7 @@ impl Mutator<'_> {
         let is_here = self.change.is_none() && self.sites_to_pass == 0;
         self.sites_to_pass = self.sites_to_pass.saturating_sub(1);
         if is_here {
-            let text = &self.rules.document.sources[span.file].text;
+            let text = &self.rules.model.sources[span.file].text;
             let words = text.get(span.start..span.end).unwrap_or_default().split_whitespace();
             self.change = Some(change(format!("`{}`", words.collect::<Vec<_>>().join(" "))));
         }
@@ -120,19 +119,19 @@ impl Mutator<'_> {
         self.changes(span, |text| format!("without {text}"))
     }
 
-    fn part(&mut self, document: &mut Document, part: Part) {
+    fn part(&mut self, model: &mut Model, part: Part) {
         match part {
             Part::Option(_) => {}
-            Part::Definition(at) => self.expr(&mut document.definitions[at].item.1),
+            Part::Definition(at) => self.expr(&mut model.definitions[at].item.meaning),
             Part::Declaration(at) => {
-                let declaration = &mut document.declarations[at];
+                let declaration = &mut model.declarations[at];
                 self.declaration(&mut declaration.item, declaration.span);
             }
-            Part::Rule(at) if self.changes(document.rules[at].span, |_| "without it".into()) => {
-                document.rules.remove(at);
+            Part::Rule(at) if self.changes(model.rules[at].span, |_| "without it".into()) => {
+                model.rules.remove(at);
             }
             Part::Rule(at) => {
-                let rule = &mut document.rules[at].item;
+                let rule = &mut model.rules[at].item;
                 rule.guard.take_if(|guard| !self.is_settled(guard) && self.drops(guard.span));
                 rule.guard.iter_mut().chain(&mut rule.occurrences).for_each(|it| self.expr(it));
                 self.actions(&mut rule.body);
@@ -142,7 +141,7 @@ impl Mutator<'_> {
 
     /// What the options decide is varied by way of the options.
     fn is_settled(&self, expr: &Expr) -> bool {
-        self.rules.settled.conditions.contains_key(&expr.span)
+        self.rules.settled.contains_key(&expr.span)
     }
 
     fn declaration(&mut self, declaration: &mut Declaration, span: Span) {
@@ -157,7 +156,7 @@ impl Mutator<'_> {
                     .skips
                     .retain(|skip| !self.changes(skip.span, |it| format!("not skipping {it}")));
                 if sowing.skips.is_empty() && self.changes(span, |_| "skipping `origin`".into()) {
-                    sowing.skips.push(Expr::named("origin", span));
+                    sowing.skips.push(Expr::built_in(BuiltIn::Origin, span));
                 }
                 if sowing.own_store && self.changes(span, |_| "sowing into no store".into()) {
                     (sowing.own_store, sowing.other_store) = (false, false);
@@ -176,10 +175,12 @@ impl Mutator<'_> {
 
     fn actions(&mut self, actions: &mut Vec<Action>) {
         if actions.len() > 1 {
-            actions.retain(|action| !self.drops(action.span));
+            let gives_name =
+                |it: &Action| matches!(it.kind, ActionKind::Let { .. } | ActionKind::Choose { .. });
+            actions.retain(|action| gives_name(action) || !self.drops(action.span));
         }
         for Action { kind, span } in actions {
-            let mover = || Expr::named("mover", *span);
+            let mover = || Expr::built_in(BuiltIn::Mover, *span);
             let instead = |other: &'static str| move |text| format!("with {text} as `{other}`");
             match kind {
                 ActionKind::If { condition, then, otherwise } => {
@@ -195,7 +196,7 @@ impl Mutator<'_> {
                     if player.is_none()
                         && self.changes(*span, |it| format!("with {it} for the opponent"))
                     {
-                        *player = Some(Expr::named("opponent", *span));
+                        *player = Some(Expr::built_in(BuiltIn::Opponent, *span));
                     }
                     player.iter_mut().chain(count).chain([from]).for_each(|it| self.expr(it));
                 }
@@ -226,12 +227,12 @@ impl Mutator<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr) {
-        const OPPOSITES: [(&str, &str); 5] = [
-            ("clockwise", "anticlockwise"),
-            ("either way", "anticlockwise"),
-            ("forward", "backward"),
-            ("mover", "opponent"),
-            ("winner", "loser"),
+        const OPPOSITES: [(BuiltIn, BuiltIn); 5] = [
+            (BuiltIn::Clockwise, BuiltIn::Anticlockwise),
+            (BuiltIn::EitherWay, BuiltIn::Anticlockwise),
+            (BuiltIn::Forward, BuiltIn::Backward),
+            (BuiltIn::Mover, BuiltIn::Opponent),
+            (BuiltIn::Winner, BuiltIn::Loser),
         ];
         if self.is_settled(expr) {
             return;
@@ -244,19 +245,24 @@ impl Mutator<'_> {
                     *number = more;
                 }
             }
-            ExprKind::Name(name) => {
+            ExprKind::BuiltIn(word) => {
                 let both_ways = OPPOSITES.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-                if let Some((_, other)) = both_ways.into_iter().find(|it| it.0 == name)
-                    && self.changes(span, |text| format!("with {text} as `{other}`"))
+                if let Some((_, other)) = both_ways.into_iter().find(|it| it.0 == *word)
+                    && self.changes(span, |text| format!("with {text} as `{}`", other.written()))
                 {
-                    *name = other.into();
+                    *word = other;
                 }
             }
             ExprKind::And(left, right) | ExprKind::Or(left, right) => {
                 let is_open = !self.is_settled(left) && !self.is_settled(right);
                 let halves = [(left.span, &*right), (right.span, &*left)];
                 if let Some((_, kept)) = halves.iter().find(|it| is_open && self.drops(it.0)) {
-                    *expr = Expr::clone(kept);
+                    // One pit that stands for a group is still a group.
+                    let (kept, is_group) = (Expr::clone(kept), expr.ty.is_group());
+                    match is_group {
+                        true => *expr.kind = ExprKind::And(kept.clone(), kept),
+                        false => *expr = kept,
+                    }
                     return;
                 }
                 self.expr(left);
@@ -265,13 +271,13 @@ impl Mutator<'_> {
             ExprKind::Test(subject, said) | ExprKind::Quantified(_, subject, said) => {
                 self.expr(subject);
                 match &mut said.kind {
-                    PredicateKind::In(pits) => self.expr(pits),
-                    PredicateKind::Is(counts)
+                    PredicateKind::In(other) | PredicateKind::Is(other) => self.expr(other),
+                    PredicateKind::Counts(counts)
                     | PredicateKind::Holds(counts)
                     | PredicateKind::Held(counts) => {
                         counts.iter_mut().for_each(|it| self.count(it))
                     }
-                    PredicateKind::WasEmpty => {}
+                    _ => {}
                 }
             }
             ExprKind::Run { way, whilst, .. } => {
@@ -288,8 +294,7 @@ impl Mutator<'_> {
             ExprKind::Member(inner, _)
             | ExprKind::Prefix(_, inner)
             | ExprKind::Not(inner)
-            | ExprKind::Afterwards(inner)
-            | ExprKind::Beforehand(inner)
+            | ExprKind::At(_, inner)
             | ExprKind::Step { count: Some(inner), .. } => self.expr(inner),
             _ => {}
         }

@@ -65,7 +65,7 @@ mod tests {
         let example = super::write(start, &moves, &before, &game).unwrap();
         let rules =
             Ruleset::parse(&format!("{}\n{example}", built_in(name).unwrap().text)).unwrap();
-        let added = rules.document.examples.last().unwrap();
+        let added = rules.model.examples.last().unwrap();
         assert!(examples::run(&rules, added, &mut Unobserved).is_ok(), "{name}:\n{example}");
         example
     }

@@ -65,7 +65,7 @@ fn games() -> Result<Value, Error> {
     let game = |name| {
         let rules = Ruleset::built_in(name)?;
         let (rows, place) =
-            (rules.program.table.grid.rows, rules.document.texts(NoteKey::Place).next());
+            (rules.program.table.grid.rows, rules.model.texts(NoteKey::Place).next());
         Ok(json!({ "name": name, "rows": rows, "place": place }))
     };
     catalogue().map(game).collect()

@@ -129,7 +129,7 @@ impl Job for Solve<'_> {
 
     fn run<const V: usize>(self, runner: Runner<V>) -> Solution {
         let program = self.game.program();
-        let scores_stores = self.game.rules.document.declaration("score").is_none();
+        let scores_stores = self.game.rules.model.declaration("score").is_none();
         let search = Search {
             table: self.table,
             path: History::default(),

@@ -1,20 +1,21 @@
 //! Lowers what every game declares: board, tracks, set-up and sowing. Assembles the program.
 
 use super::places::seeds_in;
-use super::terms::Term;
 use super::{Context, Lowered, Lowerer, Reported};
 use crate::board::{Cell, Grid, PitList, PitSet, Player, Tracks, Way};
 use crate::diagnostic::Span;
 use crate::limits;
-use crate::program::{Fact, Kind, Mark, Pits, Program, Table, Test, Value, Variable};
-use crate::syntax::ast::{Declaration, Expr, NoteKey, Sowing, Start, StatementKind, Word};
+use crate::model::Declaration;
+use crate::model::expr::Expr;
+use crate::program::{Fact, Mark, Pits, Program, Table, Test, Type, Value, Variable};
+use crate::syntax::ast::{Memory, MemoryKind, Sowing, Start, Word};
 use crate::syntax::moment::Moment;
 use crate::text::words::count;
 
-/// The declaration of one kind, if the draft has it.
+/// The declaration of one kind, if the model has it.
 macro_rules! declared {
     ($lowerer:expr, $pattern:pat => $parts:expr) => {
-        $lowerer.document.declarations.iter().find_map(|declaration| match &declaration.item {
+        $lowerer.model.declarations.iter().find_map(|declaration| match &declaration.item {
             $pattern => Some(($parts, declaration.span)),
             _ => None,
         })
@@ -23,17 +24,9 @@ macro_rules! declared {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn program(&mut self) -> Lowered<Program> {
-        let document = self.document;
-        for name in document.names() {
-            let _ = self.check_name(name);
-        }
-        if document.texts(NoteKey::Game).next().is_none() {
-            let _: Lowered<()> = self.lacks("game", "what the game is called", "game \"Uril\"");
-        }
+        let model = self.model;
         let sowing = declared!(self, Declaration::Sow(sowing) => sowing).ok_or(Reported);
-        let sowing = sowing.or_else(|_| self.lacks("sow", "which way to sow", "sow anticlockwise"));
         let start = declared!(self, Declaration::Start(start) => start).ok_or(Reported);
-        let start = start.or_else(|_| self.lacks("start", "how the seeds lie", "start 4 per pit"));
         let table = self.set_table(sowing.ok());
         if table.is_err() {
             // Any board will do for finding the other mistakes.
@@ -56,7 +49,7 @@ impl<'a> Lowerer<'a> {
 
         let (mut rules, mut filters) = (Vec::new(), Vec::new());
         let mut schedule = [const { Vec::new() }; Moment::ALL.len()];
-        for (id, written) in document.rules.iter().enumerate() {
+        for (id, written) in model.rules.iter().enumerate() {
             let filters_before = filters.len();
             let rule = self.rule(&written.item, id, &mut filters);
             if !rule.guard.is(false) && (!rule.body.is_empty() || filters.len() > filters_before) {
@@ -66,9 +59,8 @@ impl<'a> Lowerer<'a> {
             rules.push(rule);
         }
         self.check_steps(Span::default());
-        for definition in &document.definitions {
-            let check =
-                |it: &mut Self| it.of_pit(|it| it.expand(&definition.item, definition.span));
+        for (at, definition) in model.definitions.iter().enumerate() {
+            let check = |it: &mut Self| it.of_pit(|it| it.definition(at, definition.span));
             let _ = self.unless_dead(true, |it| it.within(Context::Anywhere, check));
         }
 
@@ -101,23 +93,9 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn lacks<T>(&mut self, keyword: &str, what: &str, example: &str) -> Lowered<T> {
-        let attempted = |words: &Vec<String>| {
-            let first = words.first().map_or("", String::as_str);
-            !crate::text::words::near(first, [keyword]).is_empty()
-        };
-        if self.document.broken.iter().any(attempted) && !self.mistakes.is_empty() {
-            return Err(Reported);
-        }
-        let message = format!("the ruleset does not say {what}");
-        self.fail(Span::default(), message, &format!("add a line such as: {example}"))
-    }
-
-    fn set_table(&mut self, sowing: Option<(&Sowing, Span)>) -> Lowered<()> {
+    fn set_table(&mut self, sowing: Option<(&Sowing<Expr>, Span)>) -> Lowered<()> {
         let board = declared!(self, Declaration::Board { rows, columns, store_on_right } => (rows, columns, *store_on_right));
-        let Some(((rows, columns, store_on_right), span)) = board else {
-            return self.lacks("board", "how large the board is", "board 2 x 6");
-        };
+        let ((rows, columns, store_on_right), span) = board.ok_or(Reported)?;
         let (rows, columns) = (self.fixed_number(rows), self.fixed_number(columns));
         let (rows, columns) = (i64::from(rows?), i64::from(columns?));
         if !(1..=limits::ROWS as i64).contains(&rows)
@@ -159,7 +137,7 @@ impl<'a> Lowerer<'a> {
 
         let circuits = match declared!(self, Declaration::Track(pits) => pits) {
             Some((pits, _)) => {
-                Some(self.places(pits).and_then(|it| self.fixed_pits(&it, pits.span))?)
+                Some(self.pits(pits).and_then(|it| self.fixed_pits(&it, pits.span))?)
             }
             None => usual(Tracks::usual_circuit),
         };
@@ -188,7 +166,7 @@ impl<'a> Lowerer<'a> {
         let is_sowable = |cell: &Cell| cell.is_pit() || cell.store_owner().is_some();
         if circuits.iter().any(|it| !it.iter().all(is_sowable) || !it.iter().any(|it| it.is_pit()))
         {
-            let span = self.document.declaration("track").map_or(span, |track| track.span);
+            let span = self.model.declaration("track").map_or(span, |track| track.span);
             return self.fail(span, "a track is one pit or more, and perhaps stores", "");
         }
         table.tracks = Tracks::new(circuits);
@@ -197,7 +175,7 @@ impl<'a> Lowerer<'a> {
         }
         table.sides.iter_mut().for_each(|side| side.retain(|pit| table.tracks.pits.contains(*pit)));
         if table.sides[0].iter().any(|pit| table.sides[1].contains(pit)) {
-            let span = self.document.declaration("side").map_or(span, |side| side.span);
+            let span = self.model.declaration("side").map_or(span, |side| side.span);
             let help = "if either player may move from any pit, write `play from board`";
             return self.fail(span, "a pit cannot be on both players' sides", help);
         }
@@ -210,7 +188,7 @@ impl<'a> Lowerer<'a> {
         pits.by_mover().map_or_else(|| self.fail(span, "these pits must be fixed", help), Ok)
     }
 
-    fn start(&mut self, start: &Start, span: Span) -> Lowered<[u16; Cell::COUNT]> {
+    fn start(&mut self, start: &Start<Expr>, span: Span) -> Lowered<[u16; Cell::COUNT]> {
         let table = self.table(span)?.clone();
         let mut seeds = [0_i64; Cell::COUNT];
         if start.fillings.is_empty() || !start.picture.is_empty() {
@@ -219,9 +197,7 @@ impl<'a> Lowerer<'a> {
         for filling in &start.fillings {
             let amount = self.fixed_number(&filling.seeds)?;
             let places = match &filling.place {
-                Some(place) => {
-                    self.places(place).and_then(|it| self.fixed_pits(&it, place.span))?
-                }
+                Some(place) => self.pits(place).and_then(|it| self.fixed_pits(&it, place.span))?,
                 None => table.tracks.orders.clone(),
             };
             if amount < 0 {
@@ -278,29 +254,31 @@ impl<'a> Lowerer<'a> {
     }
 
     fn memories(&mut self) {
-        for memory in &self.document.memories {
-            let _ = match &memory.kind {
-                StatementKind::Remember { name, first, each_player, lifetime } => {
-                    self.first_value(first, *each_player).map(|(kind, firsts)| {
-                        let owners =
-                            if *each_player { &Player::BOTH.map(Some)[..] } else { &[None] };
-                        for (&owner, first) in owners.iter().zip(firsts) {
-                            let (name, kind, lifetime) =
-                                (name.text.clone(), kind.clone(), *lifetime);
-                            self.variables.push(Variable { name, kind, owner, first, lifetime });
-                        }
-                    })
-                }
-                StatementKind::Mark { name, first, lifetime } => {
-                    let pits = first.as_ref().map(|first| {
-                        self.pits(first).and_then(|pits| self.fixed_pits(&pits, first.span))
+        for memory in &self.model.memories {
+            let (Memory { kind, first, lifetime, .. }, name) =
+                (&memory.item, &memory.item.name.text);
+            if let (Some(first), false) = (first, *kind == MemoryKind::Mark) {
+                let each_player = *kind == MemoryKind::ValueForEachPlayer;
+                let owners = if each_player { &Player::BOTH.map(Some)[..] } else { &[None] };
+                for (&owner, value) in
+                    owners.iter().zip(self.first_value(first, each_player).into_iter().flatten())
+                {
+                    let (name, kind) = (name.clone(), first.ty.clone());
+                    self.variables.push(Variable {
+                        name,
+                        kind,
+                        owner,
+                        first: value,
+                        lifetime: *lifetime,
                     });
-                    let first: PitSet = pits.into_iter().flatten().flatten().flatten().collect();
-                    self.marks.push(Mark { name: name.text.clone(), first, lifetime: *lifetime });
-                    Ok(())
                 }
-                _ => Ok(()),
-            };
+            } else {
+                let pits = first
+                    .iter()
+                    .map(|it| self.pits(it).and_then(|pits| self.fixed_pits(&pits, it.span)));
+                let first: PitSet = pits.flatten().flatten().flatten().collect();
+                self.marks.push(Mark { name: name.clone(), first, lifetime: *lifetime });
+            }
             if self.variables.len() > limits::VARIABLES || self.marks.len() > limits::MARKS {
                 let (values, marks) = (limits::VARIABLES, limits::MARKS);
                 let message =
@@ -311,18 +289,15 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn first_value(&mut self, first: &Expr, each_player: bool) -> Lowered<(Kind, [i16; 2])> {
-        if let Some(words) = first.as_alternatives() {
-            return Ok((Kind::Word(words.into()), [0; 2]));
-        }
+    fn first_value(&mut self, first: &Expr, each_player: bool) -> Lowered<[i16; 2]> {
         let small =
             |values: [i32; 2]| Some([values[0].try_into().ok()?, values[1].try_into().ok()?]);
-        if let Ok((kind, value)) = self.term(first)?.into_single()
-            && let Some(firsts) = value.by_mover().and_then(small)
-            && kind != Kind::Heap
+        if !first.ty.is_group()
+            && first.ty != Type::Heap
+            && let Some(firsts) = self.value(first)?.by_mover().and_then(small)
             && (each_player || firsts[0] == firsts[1])
         {
-            return Ok((kind, firsts));
+            return Ok(firsts);
         }
         let help = "give a number up to 32767, `true`, `false`, a player, a direction, a pit, or \
                     words as in `opening or middle`; for a group of pits use `mark`";
@@ -333,14 +308,11 @@ impl<'a> Lowerer<'a> {
         let Some((score, _)) = declared!(self, Declaration::Score(score) => score) else {
             return Ok(Value::SeedsAt(Box::new(Value::MOVER.heap(Cell::store))));
         };
-        match self.term(score)? {
-            Term::Single(Kind::Number, number) => Ok(number),
-            places => self.need_places(places, score.span).map(seeds_in),
-        }
+        if score.ty == Type::Number { self.value(score) } else { self.pits(score).map(seeds_in) }
     }
 
     /// The direction, the pits that are skipped, and the seeds to a pit.
-    fn sowing(&mut self, sowing: &Sowing) -> Lowered<(Value, Option<Test>, Option<Value>)> {
+    fn sowing(&mut self, sowing: &Sowing<Expr>) -> Lowered<(Value, Option<Test>, Option<Value>)> {
         let way =
             self.within(Context::Rule(Moment::OnStarting), |it| it.way_or_choice(&sowing.way));
         if let Ok(way) = &way {
@@ -350,7 +322,7 @@ impl<'a> Lowerer<'a> {
         }
         self.context = Context::Rule(Moment::OnDropping);
         let skips: Vec<_> = sowing.skips.iter().map(|pits| self.pits(pits)).collect();
-        let dropping = sowing.dropping.as_ref().map(|seeds| self.of_pit(|it| it.number(seeds)));
+        let dropping = sowing.dropping.as_ref().map(|seeds| self.of_pit(|it| it.value(seeds)));
         let skips = skips.into_iter().collect::<Lowered<Vec<_>>>()?.into_iter();
         let skips = skips.map(|pits| Test::In(Value::Fact(Fact::Pit), pits)).reduce(Test::or);
         Ok((way?, skips, dropping.transpose()?))

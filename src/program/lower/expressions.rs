@@ -1,13 +1,66 @@
-//! Gives an expression its type: logic, arithmetic and time. Names and places have their own files.
+//! Lowers logic, arithmetic and time. Words, places and predicates have their own files.
 
-use super::terms::Term;
 use super::{Context, Lowered, Lowerer, Reported};
+use crate::diagnostic::Span;
 use crate::limits;
-use crate::program::{Kind, Pits, Tense, Test, Value};
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::model::expr::{Expr, ExprKind};
+use crate::program::{Pits, Tense, Test, Type, Value};
 use crate::syntax::moment::Moment;
 
+/// An expression in one of the engine's three forms.
+pub(super) enum Term {
+    Single(Value),
+    Truth(Test),
+    Group(Pits),
+}
+
+impl Term {
+    pub(super) fn of(ty: &Type, value: Value) -> Term {
+        match (ty, value) {
+            (Type::Truth, value) => Term::Truth(Test::equal(value, Value::Fixed(1))),
+            (_, value) => Term::Single(value),
+        }
+    }
+}
+
+/// A term has another form than the one asked for only after a mistake in the model.
 impl Lowerer<'_> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Lowered<Value> {
+        match self.term(expr)? {
+            Term::Single(value) => Ok(value),
+            Term::Truth(test) => Ok(Value::truth(test)),
+            Term::Group(_) => Err(Reported),
+        }
+    }
+
+    pub(super) fn test(&mut self, expr: &Expr) -> Lowered<Test> {
+        let Term::Truth(test) = self.term(expr)? else { return Err(Reported) };
+        Ok(test)
+    }
+
+    pub(super) fn pits(&mut self, expr: &Expr) -> Lowered<Pits> {
+        match self.term(expr)? {
+            Term::Single(place) if expr.ty.is_places() => Ok(Pits::One(Box::new(place))),
+            Term::Group(pits) => Ok(pits),
+            _ => Err(Reported),
+        }
+    }
+
+    pub(super) fn fixed_number(&mut self, expr: &Expr) -> Lowered<i32> {
+        match self.value(expr)?.fixed() {
+            Some(number) => Ok(number),
+            None => self.fail(expr.span, "this number must be fixed", "use a number or an option"),
+        }
+    }
+
+    /// A direction, or `either way`.
+    pub(super) fn way_or_choice(&mut self, expr: &Expr) -> Lowered<Value> {
+        self.may_ask_way = true;
+        let way = self.value(expr);
+        self.may_ask_way = false;
+        way
+    }
+
     pub(super) fn term(&mut self, expr: &Expr) -> Lowered<Term> {
         self.words += 1;
         self.steps = self.steps.saturating_add(self.repeats);
@@ -25,58 +78,90 @@ impl Lowerer<'_> {
         let term = self.compose(expr);
         self.depth -= 1;
         if let Ok(Term::Truth(Test::Fixed(truth))) = term {
-            self.settled.conditions.insert(expr.span, truth);
+            self.settled.insert(expr.span, truth);
             self.uses = used;
         }
         term
     }
 
     fn compose(&mut self, expr: &Expr) -> Lowered<Term> {
-        let span = expr.span;
+        let Expr { ty, span, .. } = expr;
         Ok(match &*expr.kind {
-            ExprKind::Number(number) => Term::Single(Kind::Number, Value::Fixed(*number)),
-            ExprKind::Name(name) => self.name(name, span)?,
-            ExprKind::PitName(name) => self.pit_name(name, span)?,
-            ExprKind::Member(player, member) => self.member(player, member)?,
-            ExprKind::Row(player, number) => {
-                let player = self.player(player)?;
-                self.row(player, i64::from(*number) - 1, span)?
+            _ if *ty == Type::Invalid => return Err(Reported),
+            ExprKind::Invalid => return Err(Reported),
+            ExprKind::Number(number) => Term::Single(Value::Fixed(*number)),
+            ExprKind::Word(index) => Term::Single(Value::Fixed(*index as i32)),
+            // Where it is a first value, the first of them is meant.
+            ExprKind::Words => Term::Single(Value::Fixed(0)),
+            ExprKind::BuiltIn(word) => self.built_in(*word, *span)?,
+            ExprKind::Option(at) => Term::of(ty, Value::Fixed(self.options[*at].number())),
+            ExprKind::Definition(at) => self.definition(*at, *span)?,
+            ExprKind::Memory(at) if ty.is_group() => {
+                Term::Group(Pits::Marked(self.slot(*at, *span)?))
             }
-            ExprKind::Prefix(prefix, operand) => self.prefixed(*prefix, operand)?,
-            ExprKind::Numbered(ranges, pits) => self.numbered(ranges, pits)?,
-            ExprKind::Step { count, way, from } => self.step(count.as_ref(), way, from)?,
-            ExprKind::Run { way, from, stride, whilst } => {
-                self.run(way, from, *stride, whilst.as_ref())?
-            }
-            ExprKind::Arithmetic(sign, left, right) => {
-                let (left, right) = (self.number(left), self.number(right));
-                match left?.combine(*sign, right?) {
-                    Some(value) => Term::Single(Kind::Number, value),
-                    None => return self.fail(span, "this divides by zero or is too large", ""),
+            ExprKind::Memory(at) => Term::of(ty, Value::Variable(self.slot(*at, *span)?)),
+            ExprKind::Local(name) => {
+                match self.locals.iter().position(|it| it == name).ok_or(Reported)? {
+                    slot if ty.is_group() => Term::Group(Pits::Local(slot)),
+                    slot => Term::of(ty, Value::Local(slot)),
                 }
             }
-            ExprKind::And(left, right) => self.and(left, right)?,
+            ExprKind::PitName(name) => Term::Single(self.pit_name(name, *span)?),
+            ExprKind::Member(player, member) => self.member(player, *member, expr)?,
+            ExprKind::Prefix(prefix, operand) => self.prefixed(*prefix, operand)?,
+            ExprKind::Numbered(ranges, pits) => self.numbered(ranges, pits)?,
+            ExprKind::Step { count, way, from } => {
+                let count = count.as_ref().map_or(Ok(Value::Fixed(1)), |it| self.value(it));
+                let (way, from) = (self.value(way), self.value(from));
+                Term::Single(Value::Step {
+                    count: count?.into(),
+                    way: way?.into(),
+                    from: from?.into(),
+                })
+            }
+            ExprKind::Run { way, from, stride, whilst } => {
+                let (way, from) = (self.value(way), self.value(from));
+                let whilst = whilst.as_ref().map(|test| self.for_every_pit(|it| it.test(test)));
+                let whilst = whilst.unwrap_or(Ok(Test::Fixed(true)))?.into();
+                Term::Group(Pits::Run {
+                    way: way?.into(),
+                    from: from?.into(),
+                    stride: *stride,
+                    whilst,
+                })
+            }
+            ExprKind::Arithmetic(sign, left, right) => {
+                let (left, right) = (self.value(left), self.value(right));
+                match left?.combine(*sign, right?) {
+                    Some(value) => Term::Single(value),
+                    None => return self.fail(*span, "this divides by zero or is too large", ""),
+                }
+            }
+            ExprKind::And(left, right) if ty.is_group() => {
+                let (left, right) = (self.pits(left), self.pits(right));
+                Term::Group(left?.union(right?))
+            }
+            ExprKind::And(left, right) => {
+                let (left, right) = (self.test(left), self.test(right));
+                Term::Truth(left?.and(right?))
+            }
             ExprKind::Or(left, right) => {
                 let (left, right) = (self.test(left), self.test(right));
                 Term::Truth(left?.or(right?))
             }
             ExprKind::Except(left, right) => {
                 let (left, right) = (self.pits(left), self.pits(right));
-                Term::Pits(left?.except(right?))
+                Term::Group(left?.except(right?))
             }
             ExprKind::Where(pits, test) => {
                 let (pits, test) = (self.pits(pits), self.for_every_pit(|it| it.test(test)));
-                Term::Pits(Pits::Where(Box::new(pits?), Box::new(test?)))
+                Term::Group(Pits::Where(Box::new(pits?), Box::new(test?)))
             }
             ExprKind::Not(test) => Term::Truth(self.test(test)?.negated()),
-            ExprKind::Afterwards(inner) => self.in_tense(Tense::Afterwards, inner, expr)?,
-            ExprKind::Beforehand(inner) => self.in_tense(Tense::Beforehand, inner, expr)?,
-            ExprKind::Test(subject, predicate) => {
-                let term = self.term(subject)?;
-                Term::Truth(self.predicate(term, subject.span, predicate)?)
-            }
-            ExprKind::Quantified(quantifier, pits, predicate) => {
-                Term::Truth(self.quantified(*quantifier, pits, predicate)?)
+            ExprKind::At(tense, inner) => self.in_tense(*tense, inner, *span)?,
+            ExprKind::Test(subject, said) => Term::Truth(self.predicate(subject, said)?),
+            ExprKind::Quantified(quantifier, pits, said) => {
+                Term::Truth(self.quantified(*quantifier, pits, said)?)
             }
             ExprKind::Conditional(test, then, otherwise) => {
                 self.conditional(test, then, otherwise)?
@@ -84,44 +169,46 @@ impl Lowerer<'_> {
         })
     }
 
-    /// `and` joins two conditions, or two groups of places.
-    fn and(&mut self, left: &Expr, right: &Expr) -> Lowered<Term> {
-        let (first, second) = (self.term(left), self.term(right));
-        let (first, second) = (first?, second?);
-        if !first.is_places() || matches!(second, Term::Truth(_)) {
-            let (first, second) =
-                (self.need_test(first, left.span), self.need_test(second, right.span));
-            return Ok(Term::Truth(first?.and(second?)));
+    /// It is written out wherever it is used, since what it may speak of depends on where that is.
+    pub(super) fn definition(&mut self, at: usize, used_at: Span) -> Lowered<Term> {
+        let (definition, known) = (&self.model.definitions[at].item, self.mistakes.len());
+        let term = self.term(&definition.meaning);
+        if self.context != Context::Anywhere && self.mistakes.len() == known + 1 {
+            let line = self.model.sources[used_at.file].place(used_at).line;
+            let hint = format!("`{}` is used on line {line}", definition.name.text);
+            self.mistakes[known] = self.mistakes[known].clone().help(hint);
         }
-        let group = if first.is_pits() && second.is_pits() { Term::Pits } else { Term::Places };
-        Ok(group(self.need_places(first, left.span)?.union(self.need_places(second, right.span)?)))
+        term
+    }
+
+    /// Where the position keeps a mark or a remembered value.
+    pub(super) fn slot(&mut self, memory: usize, span: Span) -> Lowered<usize> {
+        let name = &self.model.memories[memory].item.name.text;
+        let mark = self.marks.iter().position(|it| it.name == *name);
+        match mark.or_else(|| self.variables.iter().position(|it| it.name == *name)) {
+            None if self.context == Context::SetUp => {
+                self.fail(span, format!("`{name}` has no value before the game starts"), "")
+            }
+            slot => slot.ok_or(Reported),
+        }
     }
 
     fn conditional(&mut self, test: &Expr, then: &Expr, otherwise: &Expr) -> Lowered<Term> {
         let may_ask = std::mem::take(&mut self.may_ask_way);
         let test = self.test(test);
         self.may_ask_way = may_ask;
-        let first = self.term(then)?;
-        match first.into_single() {
-            Ok((kind @ Kind::Counter(_), value)) => {
-                self.mismatch(then.span, &Term::Single(kind, value), "a number")
-            }
-            Ok((kind, first)) => {
-                let second = self.value(otherwise, &kind)?;
-                Ok(Term::single(kind, Value::choice(test?, first, second)))
-            }
-            Err(first) => {
-                let (first, second) = (self.need_pits(first, then.span)?, self.pits(otherwise)?);
-                Ok(Term::Pits(match test? {
-                    Test::Fixed(true) => first,
-                    Test::Fixed(false) => second,
-                    test => Pits::If(Box::new(test), Box::new(first), Box::new(second)),
-                }))
-            }
+        if !then.ty.is_group() {
+            let (first, second) = (self.value(then), self.value(otherwise));
+            return Ok(Term::of(&then.ty, Value::choice(test?, first?, second?)));
         }
+        let (first, second) = (self.pits(then), self.pits(otherwise));
+        Ok(Term::Group(match (test?, first?, second?) {
+            (Test::Fixed(true), pits, _) | (Test::Fixed(false), _, pits) => pits,
+            (test, first, second) => Pits::If(test.into(), first.into(), second.into()),
+        }))
     }
 
-    fn in_tense(&mut self, tense: Tense, inner: &Expr, whole: &Expr) -> Lowered<Term> {
+    fn in_tense(&mut self, tense: Tense, inner: &Expr, whole: Span) -> Lowered<Term> {
         let context = match (tense, self.context) {
             (Tense::Afterwards, Context::Rule(Moment::BeforeMoving) | Context::Anywhere)
                 if !self.in_tense =>
@@ -129,26 +216,25 @@ impl Lowerer<'_> {
                 Context::LookAhead
             }
             (Tense::Afterwards, _) => {
-                let message = "`afterwards` cannot be used here";
                 let help = "it looks one move ahead, and only in a rule that is `before moving`";
-                return self.fail(whole.span, message, help);
+                return self.fail(whole, "`afterwards` cannot be used here", help);
             }
             (Tense::Beforehand, Context::LookAhead | Context::Anywhere) => self.context,
             (Tense::Beforehand, Context::Rule(moment)) if moment.knows_move() => self.context,
             (Tense::Beforehand, _) => {
                 let help = "it looks back to the start of a move, so a move must be under way";
-                return self.fail(whole.span, "`beforehand` cannot be used here", help);
+                return self.fail(whole, "`beforehand` cannot be used here", help);
             }
         };
         self.sees_move = true;
         let outer = std::mem::replace(&mut self.in_tense, true);
         let term = self.within(context, |it| it.term(inner));
         self.in_tense = outer;
-        match term? {
-            Term::Truth(Test::Fixed(truth)) => Ok(Term::Truth(Test::Fixed(truth))),
-            Term::Truth(test) => Ok(Term::Truth(Test::At(tense, Box::new(test)))),
-            Term::Single(kind, value) => Ok(Term::Single(kind, Value::At(tense, Box::new(value)))),
-            group => self.mismatch(inner.span, &group, "a condition"),
-        }
+        Ok(match term? {
+            Term::Truth(test @ Test::Fixed(_)) => Term::Truth(test),
+            Term::Truth(test) => Term::Truth(Test::At(tense, Box::new(test))),
+            Term::Single(value) => Term::Single(Value::At(tense, Box::new(value))),
+            Term::Group(_) => return Err(Reported),
+        })
     }
 }

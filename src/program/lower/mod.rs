@@ -1,25 +1,24 @@
-//! Checks a draft for sense and turns it into a program.
+//! Turns a model into a program, under some values of its options.
+//!
+//! Names and types are sound by now. What can still be wrong needs the board, a number or the moment.
 
 mod actions;
-pub(crate) mod claims;
 mod declarations;
 mod expressions;
 mod fold;
-mod names;
 mod places;
 mod predicates;
-mod terms;
+mod words;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use self::terms::Term;
-use super::{Mark, Program, Table, Test, Uses, Variable};
+use super::{Mark, Pits, Program, Ruleset, Table, Test, Uses, Value, Variable};
 use crate::board::Way;
-use crate::diagnostic::Mistake;
-use crate::diagnostic::Span;
-use crate::model::document::Document;
+use crate::diagnostic::{Mistake, Span};
+use crate::model::Model;
+use crate::model::expr::{Expr, Type};
 use crate::model::options::GameOption;
-use crate::syntax::ast::{Expectation, Expr, Step};
+use crate::syntax::ast;
 use crate::syntax::moment::Moment;
 
 /// A mistake that has been recorded already.
@@ -28,16 +27,12 @@ struct Reported;
 
 type Lowered<T> = Result<T, Reported>;
 
-/// What the options decide once and for all.
-#[derive(Debug, Default)]
-pub(crate) struct Settled {
-    pub(crate) conditions: FxHashMap<Span, bool>,
-    pub(crate) options_used: FxHashSet<String>,
-}
+/// The conditions that the options decide once and for all.
+pub(crate) type Settled = FxHashMap<Span, bool>;
 
 /// Where an expression stands, which decides what it may speak of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Context {
+pub(crate) enum Context {
     /// Declarations about the board, before there is a position.
     SetUp,
     /// A position with no move under way.
@@ -51,7 +46,7 @@ enum Context {
 }
 
 struct Lowerer<'a> {
-    document: &'a Document,
+    model: &'a Model,
     options: &'a [GameOption],
     table: Option<Table>,
     variables: Vec<Variable>,
@@ -63,10 +58,8 @@ struct Lowerer<'a> {
     pit_is_bound: bool,
     may_ask_way: bool,
     in_tense: bool,
-    /// A name whose value had a mistake is kept without one.
-    locals: Vec<(String, Option<Term>)>,
-    /// The definitions being written out, outermost first.
-    expanding: Vec<&'a str>,
+    /// Each has the slot of its place here.
+    locals: Vec<String>,
 
     uses: Uses,
     /// Whether the expression in hand differs from one move to another.
@@ -82,21 +75,17 @@ struct Lowerer<'a> {
     mistakes: Vec<Mistake>,
 }
 
-/// Lowers a draft under these values of its options.
-pub(crate) fn lower(
-    document: &Document,
+/// `mistakes` are those that the model came with.
+pub(super) fn lower(
+    model: &Model,
     options: &[GameOption],
-    with_examples: bool,
+    mistakes: Vec<Mistake>,
 ) -> Result<(Program, Settled), Vec<Mistake>> {
-    let mut lowerer = Lowerer::new(document, options);
-    lowerer.mistakes.clone_from(&document.mistakes);
-    let program = if document.orphaned { Err(Reported) } else { lowerer.program() };
-    if with_examples && lowerer.table.is_some() {
-        let examples = document.examples.iter().filter(|example| example.options.is_empty());
-        for step in examples.flat_map(|example| &example.steps) {
-            if let Step::Expect(Expectation::True(expr), _) = step {
-                let _ = lowerer.within(Context::Example, |it| it.test(expr));
-            }
+    let mut lowerer = Lowerer { mistakes, ..Lowerer::new(model, options) };
+    let program = lowerer.program();
+    if options.iter().map(|it| &it.value).eq(model.options.iter().map(|it| &it.value)) {
+        for test in &model.expectations {
+            let _ = lowerer.within(Context::Example, |it| it.test(test));
         }
     }
     match program {
@@ -105,34 +94,59 @@ pub(crate) fn lower(
     }
 }
 
-/// Lowers something said of a position of a finished program.
-pub(crate) fn lower_test(
-    document: &Document,
-    options: &[GameOption],
-    program: &Program,
-    expr: &Expr,
-) -> Result<Test, Vec<Mistake>> {
-    let mut lowerer = Lowerer::beside(document, options, program);
-    lowerer.test(expr).map_err(|Reported| lowerer.mistakes)
+/// Lowers what an example or a claim says of finished rules. It may speak of what its context knows.
+#[derive(Clone, Copy)]
+pub(crate) struct Outside<'a> {
+    pub(crate) rules: &'a Ruleset,
+    context: Context,
 }
 
-impl<'a> Lowerer<'a> {
-    /// For expressions that are no part of a program, but speak of it.
-    fn beside(document: &'a Document, options: &'a [GameOption], program: &Program) -> Lowerer<'a> {
-        Lowerer {
+impl Ruleset {
+    pub(crate) fn at(&self, context: Context) -> Outside<'_> {
+        Outside { rules: self, context }
+    }
+}
+
+impl Outside<'_> {
+    fn lower<T>(
+        self,
+        written: &ast::Expr,
+        wanted: Type,
+        lower: impl FnOnce(&mut Lowerer, &Expr) -> Lowered<T>,
+    ) -> Result<T, Vec<Mistake>> {
+        let Ruleset { model, options, program, .. } = self.rules;
+        let (expr, mistakes) = model.check(written, &wanted);
+        let mut lowerer = Lowerer {
             table: Some(program.table.clone()),
             variables: program.variables.clone(),
             marks: program.marks.clone(),
             usual_way: program.way.fixed().and_then(|way| Way::BOTH.get(way as usize).copied()),
-            context: Context::Example,
+            context: self.context,
             score_steps: 1,
-            ..Lowerer::new(document, options)
-        }
+            mistakes,
+            ..Lowerer::new(model, options)
+        };
+        let lowered = lower(&mut lowerer, &expr).ok();
+        lowered.filter(|_| lowerer.mistakes.is_empty()).ok_or(lowerer.mistakes)
     }
 
-    fn new(document: &'a Document, options: &'a [GameOption]) -> Lowerer<'a> {
+    pub(crate) fn test(self, written: &ast::Expr) -> Result<Test, Vec<Mistake>> {
+        self.lower(written, Type::Truth, |it, expr| it.test(expr))
+    }
+
+    pub(crate) fn value(self, written: &ast::Expr, ty: Type) -> Result<Value, Vec<Mistake>> {
+        self.lower(written, ty, |it, expr| it.value(expr))
+    }
+
+    pub(crate) fn places(self, written: &ast::Expr) -> Result<Pits, Vec<Mistake>> {
+        self.lower(written, Type::Places, |it, expr| it.pits(expr))
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(model: &'a Model, options: &'a [GameOption]) -> Lowerer<'a> {
         Lowerer {
-            document,
+            model,
             options,
             table: None,
             variables: Vec::new(),
@@ -143,7 +157,6 @@ impl<'a> Lowerer<'a> {
             may_ask_way: false,
             in_tense: false,
             locals: Vec::new(),
-            expanding: Vec::new(),
             uses: Uses::default(),
             sees_move: false,
             depth: 0,

@@ -1,21 +1,22 @@
 //! Expressions that find pits: rows, neighbours, runs, and what is counted over them.
 
-use super::terms::Term;
+use super::expressions::Term;
 use super::{Lowered, Lowerer};
 use crate::board::{Cell, Grid, PitList, PitSet, Player};
 use crate::diagnostic::Span;
-use crate::program::{Bounds, Counts, FixedPits, Kind, NOTHING, Pits, Test, Value};
-use crate::syntax::ast::{Expr, ExprKind, Prefix};
+use crate::model::expr::{Expr, ExprKind};
+use crate::program::{Bounds, Counts, FixedPits, NOTHING, Pits, Value};
+use crate::syntax::ast::Prefix;
 use crate::text::words::count;
 
 impl Lowerer<'_> {
-    pub(super) fn pit_name(&mut self, name: &str, span: Span) -> Lowered<Term> {
+    pub(super) fn pit_name(&mut self, name: &str, span: Span) -> Lowered<Value> {
         let grid = self.table(span)?.grid;
         let Some(pit) = grid.pit_named(name) else {
             let help = format!("the pits are {}", grid.name_ranges());
             return self.fail(span, format!("this board has no pit `{name}`"), &help);
         };
-        Ok(Term::Single(Kind::Pit, Value::Fixed(pit.0.into())))
+        Ok(Value::Fixed(pit.0.into()))
     }
 
     /// `row` counts from the player's edge, from 0.
@@ -27,52 +28,36 @@ impl Lowerer<'_> {
         }
         let pits = |player| grid.row(player, row as usize).into_iter();
         let pits = |player| pits(player).filter(|&pit| present.contains(pit)).collect();
-        Ok(Term::Pits(Pits::of_player(player, Player::BOTH.map(pits))))
+        Ok(Term::Group(Pits::of_player(player, Player::BOTH.map(pits))))
     }
 
     pub(super) fn prefixed(&mut self, prefix: Prefix, operand: &Expr) -> Lowered<Term> {
-        let number = |value| Term::Single(Kind::Number, value);
-        let player = |value| Term::Single(Kind::Player, value);
         let table = self.table(operand.span)?;
         let (grid, present) = (table.grid, table.tracks.pits);
         Ok(match prefix {
-            Prefix::SeedsIn => number(seeds_in(self.places(operand)?)),
+            Prefix::SeedsIn => Term::Single(seeds_in(self.pits(operand)?)),
             Prefix::PitsIn => {
                 let pits = self.pits(operand)?;
-                number(match pits.by_mover() {
+                Term::Single(match pits.by_mover() {
                     Some(lists) => Value::each(lists.map(|list| list.len() as i32)),
                     None => Value::Count(Box::new(pits)),
                 })
             }
-            Prefix::ColumnOf => match self.term(operand)? {
-                Term::Single(Kind::Pit, pit) => {
-                    number(pit.lookup(per_pit(grid, |pit| grid.number(pit) as i32), 0))
-                }
-                _ => {
-                    let help = "`number of pits in …` counts pits, and `seeds in …` counts seeds";
-                    return self.fail(operand.span, "only one pit has a column", help);
-                }
-            },
-            Prefix::OwnerOf => player(Value::Owner(Box::new(self.pit(operand)?))),
+            Prefix::ColumnOf => Term::Single(
+                self.value(operand)?.lookup(per_pit(grid, |pit| grid.number(pit) as i32), 0),
+            ),
+            Prefix::OwnerOf => Term::Single(Value::Owner(Box::new(self.value(operand)?))),
             Prefix::FirstOf => nth(Value::Fixed(1), self.pits(operand)?),
             Prefix::LastOf => nth(Value::Fixed(1), reversed(self.pits(operand)?)),
-            Prefix::Reversed => Term::Pits(reversed(self.pits(operand)?)),
-            Prefix::Facing => Term::Pits(mapped(grid, present, self.pits(operand)?, Grid::facing)),
+            Prefix::Reversed => Term::Group(reversed(self.pits(operand)?)),
+            Prefix::Facing => Term::Group(mapped(grid, present, self.pits(operand)?, Grid::facing)),
             Prefix::Opposite | Prefix::Behind => {
                 let find = if prefix == Prefix::Opposite { Grid::opposite } else { Grid::behind };
-                match self.term(operand)? {
-                    Term::Single(Kind::Pit, pit) => {
-                        let found = |pit| find(grid, pit).filter(|&pit| present.contains(pit));
-                        let table = per_pit(grid, |pit| Value::cell(found(pit)));
-                        Term::Single(Kind::Pit, pit.lookup(table, NOTHING))
-                    }
-                    group => Term::Pits(mapped(
-                        grid,
-                        present,
-                        self.need_pits(group, operand.span)?,
-                        find,
-                    )),
+                if operand.ty.is_group() {
+                    return Ok(Term::Group(mapped(grid, present, self.pits(operand)?, find)));
                 }
+                let found = |pit| Value::cell(find(grid, pit).filter(|&pit| present.contains(pit)));
+                Term::Single(self.value(operand)?.lookup(per_pit(grid, found), NOTHING))
             }
         })
     }
@@ -92,7 +77,7 @@ impl Lowerer<'_> {
                     return self.fail(end.span, message, &help.unwrap_or_default());
                 }
             }
-            let (least, most) = (self.number(first)?, self.number(last)?);
+            let (least, most) = (self.value(first)?, self.value(last)?);
             if let (Some(least), Some(most)) = (least.fixed(), most.fixed())
                 && least > most
                 && matches!((&*first.kind, &*last.kind), (ExprKind::Number(_), ExprKind::Number(_)))
@@ -107,37 +92,13 @@ impl Lowerer<'_> {
         }
         let counts = Counts::new(alternatives);
         if counts.small.is_none() {
-            return Ok(Term::Pits(Pits::Numbered(Box::new(counts), Box::new(pits))));
+            return Ok(Term::Group(Pits::Numbered(Box::new(counts), Box::new(pits))));
         }
         let pick = |list: PitList| {
             let wanted = |&(number, _): &(i32, Cell)| counts.fixed_answer(number) == Some(true);
             (1..).zip(list).filter(wanted).map(|(_, pit)| pit).collect()
         };
-        Ok(Term::Pits(pits.changed(pick, |pits| Pits::Numbered(Box::new(counts.clone()), pits))))
-    }
-
-    pub(super) fn step(&mut self, count: Option<&Expr>, way: &Expr, from: &Expr) -> Lowered<Term> {
-        let count = Box::new(count.map_or(Ok(Value::Fixed(1)), |count| self.number(count))?);
-        let (way, from) = (self.value(way, &Kind::Way), self.pit(from));
-        let step = Value::Step { count, way: Box::new(way?), from: Box::new(from?) };
-        Ok(Term::Single(Kind::Pit, step))
-    }
-
-    pub(super) fn run(
-        &mut self,
-        way: &Expr,
-        from: &Expr,
-        stride: i32,
-        whilst: Option<&Expr>,
-    ) -> Lowered<Term> {
-        if stride == 0 {
-            return self.fail(from.span, "a run must step by at least 1", "");
-        }
-        let (way, from) = (self.value(way, &Kind::Way), self.pit(from));
-        let whilst =
-            whilst.map_or(Ok(Test::Fixed(true)), |it| self.for_every_pit(|me| me.test(it)));
-        let (way, from, whilst) = (Box::new(way?), Box::new(from?), Box::new(whilst?));
-        Ok(Term::Pits(Pits::Run { way, from, stride, whilst }))
+        Ok(Term::Group(pits.changed(pick, |pits| Pits::Numbered(Box::new(counts.clone()), pits))))
     }
 }
 
@@ -160,7 +121,7 @@ fn nth(number: Value, pits: Pits) -> Term {
         }
         _ => Value::Nth(Box::new(number), Box::new(pits)),
     };
-    Term::Single(Kind::Pit, pit)
+    Term::Single(pit)
 }
 
 fn reversed(pits: Pits) -> Pits {

@@ -1,10 +1,13 @@
 //! What can be said of a thing: `is`, `is in`, `holds`, `held` and `was empty`.
 
-use super::terms::Term;
-use super::{Context, Lowered, Lowerer};
+use super::expressions::Term;
+use super::{Context, Lowered, Lowerer, Reported};
 use crate::diagnostic::Span;
-use crate::program::{Bounds, Counter, Counts, Fact, Kind, Pits, Test, Value};
-use crate::syntax::ast::{Arithmetic, Count, Expr, Predicate, PredicateKind, Quantifier};
+use crate::model::Count;
+use crate::model::expr::{Counter, Expr, ExprKind, Predicate, PredicateKind};
+use crate::model::words::BuiltIn;
+use crate::program::{Bounds, Counts, Fact, Pits, Test, Type, Value};
+use crate::syntax::ast::{Arithmetic, Quantifier};
 use crate::syntax::moment::Moment;
 
 impl Lowerer<'_> {
@@ -12,10 +15,10 @@ impl Lowerer<'_> {
         &mut self,
         quantifier: Quantifier,
         pits: &Expr,
-        predicate: &Predicate,
+        said: &Predicate,
     ) -> Lowered<Test> {
-        let pit = Term::Single(Kind::Pit, Value::Fact(Fact::Pit));
-        let test = self.for_every_pit(|it| it.predicate(pit, pits.span, predicate));
+        let test =
+            self.for_every_pit(|it| it.predicate(&Expr::built_in(BuiltIn::Pit, pits.span), said));
         let pits = Box::new(self.pits(pits)?);
         let any = |test: Test| Test::Any(Pits::Where(pits, Box::new(test)));
         Ok(match quantifier {
@@ -25,109 +28,67 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn predicate(&mut self, subject: Term, at: Span, said: &Predicate) -> Lowered<Test> {
+    pub(super) fn predicate(&mut self, subject: &Expr, said: &Predicate) -> Lowered<Test> {
         // Neither `is empty` nor `is not empty` is true of a pit that does not exist.
         let emptiness =
             if said.negated { Counts::between(1, i32::MAX) } else { Counts::between(0, 0) };
         let test = match &said.kind {
-            PredicateKind::WasEmpty => return self.held(subject, at, emptiness),
+            PredicateKind::WasEmpty => return self.held(subject, emptiness),
             PredicateKind::Held(pattern) => {
                 let counts = self.counts(pattern, true)?;
-                self.held(subject, at, counts)?
+                self.held(subject, counts)?
             }
+            PredicateKind::Empty => match self.pits(subject)? {
+                Pits::One(place) => return Ok(Test::Holds(*place, emptiness)),
+                group => Test::Empty(group),
+            },
             PredicateKind::Holds(pattern) => {
-                let (places, counts) = (self.need_places(subject, at), self.counts(pattern, true));
-                match places? {
-                    Pits::One(place) => Test::Holds(*place, counts?),
-                    group => Test::Matches(Value::SeedsIn(Box::new(group)), counts?),
+                match (self.pits(subject)?, self.counts(pattern, true)?) {
+                    (Pits::One(place), counts) => Test::Holds(*place, counts),
+                    (group, counts) => Test::Matches(Value::SeedsIn(Box::new(group)), counts),
                 }
             }
-            PredicateKind::In(group) => match (subject, self.term(group)?) {
-                (Term::Single(Kind::Pit, Value::Fact(Fact::Last)), group_term) => {
-                    let fact = if group_term.is_pits() { Fact::Last } else { Fact::LastPlace };
-                    Test::In(Value::Fact(fact), self.need_places(group_term, group.span)?)
+            PredicateKind::In(group) => match (self.value(subject)?, self.pits(group)?) {
+                (pit, pits) if group.ty.is_pits() => Test::In(pit, pits),
+                (Value::Fact(Fact::Last), places) => Test::In(Value::Fact(Fact::LastPlace), places),
+                _ => {
+                    self.mistakes.push(group.mismatch(&Type::Pits));
+                    return Err(Reported);
                 }
-                (Term::Single(Kind::Pit, pit), pits) => {
-                    Test::In(pit, self.need_pits(pits, group.span)?)
-                }
-                (other, _) => return self.mismatch(at, &other, "one pit"),
             },
-            PredicateKind::Is(pattern) => match &pattern[..] {
-                [Count::Exactly(word)]
-                    if word.as_name() == Some("empty") && subject.is_places() =>
-                {
-                    match self.need_places(subject, at)? {
-                        Pits::One(place) => return Ok(Test::Holds(*place, emptiness)),
-                        group => Test::Empty(group),
-                    }
-                }
-                pattern => self.is(subject, at, pattern)?,
+            PredicateKind::Counts(pattern) => match subject.ty {
+                Type::Counter(counter) => self.counter_is(counter, subject, pattern)?,
+                _ => Test::matches(self.value(subject)?, self.counts(pattern, false)?),
             },
+            PredicateKind::Claimed => Test::In(self.value(subject)?, Pits::Claimed),
+            PredicateKind::Closed => Test::In(self.value(subject)?, Pits::Closed),
+            PredicateKind::Stuck(word) => {
+                let player = self.value(subject)?;
+                self.stuck(player, *word)?
+            }
+            PredicateKind::Is(other) if subject.ty == Type::Pit => {
+                // A definition that speaks of `pit` names a kind of pit.
+                let (pit, is_kind) =
+                    (self.value(subject)?, matches!(*other.kind, ExprKind::Definition(_)));
+                match if is_kind { self.of_pit(|it| it.term(other)) } else { self.term(other) }? {
+                    Term::Truth(test) => Test::Of(pit, Box::new(test)),
+                    Term::Group(pits) => Test::In(pit, pits),
+                    Term::Single(other) => Test::equal(pit, other),
+                }
+            }
+            PredicateKind::Is(other) => Test::equal(self.value(subject)?, self.value(other)?),
         };
         Ok(if said.negated { test.negated() } else { test })
     }
 
-    fn held(&mut self, subject: Term, at: Span, counts: Counts) -> Lowered<Test> {
-        if !matches!(subject, Term::Single(Kind::Pit, Value::Fact(Fact::Last))) {
+    fn held(&mut self, subject: &Expr, counts: Counts) -> Lowered<Test> {
+        if !matches!(self.term(subject)?, Term::Single(Value::Fact(Fact::Last))) {
             let message = "`was empty` and `held` are said only of `last`, before its latest seed";
             let help = "for how things stood before the move, write `beforehand origin holds 1`";
-            return self.fail(at, message, help);
+            return self.fail(subject.span, message, help);
         }
         let in_pit = Test::Holds(Value::Fact(Fact::Last), Counts::between(0, i32::MAX));
         Ok(in_pit.and(Test::Matches(Value::Fact(Fact::Held), counts)))
-    }
-
-    fn is(&mut self, subject: Term, at: Span, pattern: &[Count]) -> Lowered<Test> {
-        let (kind, value) = match subject.into_single() {
-            Ok((Kind::Number, value)) => {
-                return Ok(Test::matches(value, self.counts(pattern, false)?));
-            }
-            Ok((Kind::Counter(counter), value)) => {
-                return self.counter_is(counter, value, at, pattern);
-            }
-            Ok(single) => single,
-            Err(group) if matches!(pattern, [Count::Exactly(it)] if it.as_name().is_some()) => {
-                return self.mismatch(at, &group, "one pit");
-            }
-            Err(_) => return self.holds_instead(at),
-        };
-        let [Count::Exactly(other)] = pattern else {
-            if matches!(kind, Kind::Pit | Kind::Heap) {
-                return self.holds_instead(at);
-            }
-            return self.mismatch(at, &Term::single(kind, value), "a number");
-        };
-        match (&kind, other.as_name()) {
-            (Kind::Pit, Some("claimed")) => Ok(Test::In(value, Pits::Claimed)),
-            (Kind::Pit, Some("closed")) => Ok(Test::In(value, Pits::Closed)),
-            (Kind::Player, Some("stuck")) => self.stuck(value, other.span),
-            (Kind::Pit, name) => {
-                // A definition that speaks of `pit` names a kind of pit.
-                let is_kind =
-                    self.document.definitions.iter().any(|it| Some(&*it.item.0.text) == name);
-                let bound = self.pit_is_bound;
-                self.pit_is_bound |= is_kind;
-                let term = self.term(other);
-                self.pit_is_bound = bound;
-                match term? {
-                    Term::Truth(test) if is_kind => Ok(Test::Of(value, Box::new(test))),
-                    Term::Pits(pits) if name.is_some() => Ok(Test::In(value, pits)),
-                    Term::Single(Kind::Pit, pit) => Ok(Test::equal(value, pit)),
-                    Term::Single(Kind::Number, _) => self.holds_instead(at),
-                    Term::Pits(_) | Term::Single(Kind::Heap, _) => {
-                        self.fail(other.span, "a pit cannot be this", "write `is in`")
-                    }
-                    term => self.mismatch(other.span, &term, "one pit"),
-                }
-            }
-            (Kind::Heap, None) => self.holds_instead(at),
-            _ => Ok(Test::equal(value, self.value(other, &kind)?)),
-        }
-    }
-
-    fn holds_instead(&mut self, at: Span) -> Lowered<Test> {
-        let help = "for its seeds, write `holds`, as in `own store holds at least 25`";
-        self.fail(at, "this is a place, not a number", help)
     }
 
     fn stuck(&mut self, player: Value, span: Span) -> Lowered<Test> {
@@ -143,14 +104,8 @@ impl Lowerer<'_> {
         Ok(Test::Stuck(player))
     }
 
-    fn counter_is(
-        &mut self,
-        counter: Counter,
-        value: Value,
-        at: Span,
-        said: &[Count],
-    ) -> Lowered<Test> {
-        let counts = self.counts(said, false)?;
+    fn counter_is(&mut self, counter: Counter, subject: &Expr, said: &[Count]) -> Lowered<Test> {
+        let (value, counts) = (self.value(subject)?, self.counts(said, false)?);
         // From this number on the answer no longer changes, so counting can stop.
         let settled_from = counts.alternatives.iter().try_fold(1, |highest, bounds| {
             let (least, most) = (bounds.least.fixed()?, bounds.most.fixed()?);
@@ -158,7 +113,8 @@ impl Lowerer<'_> {
             bounds.parity.is_none().then_some(edge.max(highest))
         });
         let Some(Ok(needed)) = settled_from.map(|number| u16::try_from(number - 1)) else {
-            return self.mismatch(at, &Term::Single(Kind::Counter(counter), value), "a number");
+            self.mistakes.push(subject.mismatch(&Type::Number));
+            return Err(Reported);
         };
         let kept = match counter {
             Counter::Moves => &mut self.uses.moves,
@@ -175,16 +131,16 @@ impl Lowerer<'_> {
         let mut alternatives = Vec::new();
         for count in pattern {
             let mut beside =
-                |expr: &Expr, sign| match self.number(expr)?.combine(sign, Value::Fixed(1)) {
+                |expr: &Expr, sign| match self.value(expr)?.combine(sign, Value::Fixed(1)) {
                     Some(value) => Ok(value),
                     None => self.fail(expr.span, "this number is too large", ""),
                 };
             let (least, most) = match count {
                 Count::MoreThan(expr) => (beside(expr, Arithmetic::Add)?, highest.clone()),
                 Count::FewerThan(expr) => (lowest.clone(), beside(expr, Arithmetic::Subtract)?),
-                Count::Exactly(expr) => (self.number(expr)?, self.number(expr)?),
-                Count::AtLeast(expr) => (self.number(expr)?, highest.clone()),
-                Count::AtMost(expr) => (lowest.clone(), self.number(expr)?),
+                Count::Exactly(expr) => (self.value(expr)?, self.value(expr)?),
+                Count::AtLeast(expr) => (self.value(expr)?, highest.clone()),
+                Count::AtMost(expr) => (lowest.clone(), self.value(expr)?),
                 Count::Between(one, other) => {
                     (Value::Fixed(*one.min(other)), Value::Fixed(*one.max(other)))
                 }

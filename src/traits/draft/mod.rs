@@ -11,7 +11,7 @@ use crate::claims::coverage;
 use crate::claims::finding::Standing;
 use crate::claims::judge::Judge;
 use crate::diagnostic::Source;
-use crate::model::document::BLOCKS;
+use crate::model::gather::BLOCKS;
 use crate::program::Ruleset;
 use crate::syntax::claims::{Check, Claim};
 
