@@ -63,7 +63,9 @@ impl Way {
     pub(crate) fn named(word: &str) -> Option<Way> {
         let names =
             [&["ccw", "acw", "anticlockwise", "counterclockwise"][..], &["cw", "clockwise"]];
-        let is_it = |way: &Way| names[*way as usize].iter().any(|it| it.eq_ignore_ascii_case(word));
+        let word = word.replace(['-', ' '], "");
+        let is_it =
+            |way: &Way| names[*way as usize].iter().any(|it| it.eq_ignore_ascii_case(&word));
         Way::BOTH.into_iter().find(is_it)
     }
 

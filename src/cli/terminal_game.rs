@@ -9,7 +9,7 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::output::{Console, Failure};
+use super::output::{Console, Failure, Verdict};
 use crate::analysis::choosing::{Choosing, choose};
 use crate::analysis::players::{STRONGEST, Strategy};
 use crate::board::Player;
@@ -295,6 +295,7 @@ impl<'a> TerminalGame<'a> {
     }
 
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), Problem> {
+        Form::of(path)?;
         // The record that was resumed may say more than a copy would, so it stays until a move is made.
         let is_resumed =
             self.settings.resumed.as_ref().is_some_and(|it| resolved(it) == resolved(path));
@@ -325,6 +326,7 @@ impl<'a> TerminalGame<'a> {
     fn keep(&mut self) {
         self.has_changed = true;
         if let Some(Err(problem)) = self.saving.clone().map(|path| self.write(&path)) {
+            self.console.note(Verdict::Unreadable);
             self.console.report(&problem.with_help("`save FILE` keeps the game elsewhere"));
         }
     }

@@ -83,6 +83,9 @@ impl Outputs {
         if is_standard_stream(path) {
             return Err(Problem::new("this output needs the name of a file, and not -"));
         }
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(unwritable(path, "this output is one file, and not a folder"));
+        }
         let inputs = || self.inputs.iter().filter_map(|it| identity(it)).collect();
         if identity(path).is_some_and(|it| self.identities.get_or_init(inputs).contains(&it)) {
             return Err(unwritable(path, "it is also an input").with_help("choose another name"));

@@ -53,6 +53,9 @@ fn content(text: &str, field: Range<usize>) -> Range<usize> {
         .filter(|it| trimmed.starts_with('"') || !it.contains(is_quote))
         .unwrap_or(trimmed)
         .trim();
+    let marked =
+        |mark| content.strip_prefix(mark)?.strip_suffix(mark).filter(|it: &&str| !it.is_empty());
+    let content = marked("**").or(marked("`")).unwrap_or(content);
     // Some programs write every number with a decimal point.
     let content = content.strip_suffix(".0").filter(|it| is_number(it)).unwrap_or(content);
     place(text, content)

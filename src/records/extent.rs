@@ -50,6 +50,12 @@ pub(super) fn is_first_move(line: &str) -> bool {
         && !line.trim_start().starts_with("1…")
 }
 
+/// A fence, a line across the page, or `Game 2`. With spaces, dashes may be a row of empty pits.
+fn is_divider(line: &str) -> bool {
+    shapes::is_decoration(line) && !line.trim().contains([' ', '\t'])
+        || shapes::label(line).is_some()
+}
+
 impl Extent {
     pub(super) fn has_only_tags(&self) -> bool {
         self.body_lines == 0 && !self.in_comment
@@ -59,12 +65,17 @@ impl Extent {
     pub(super) fn looks_ahead(&self, line: &str) -> bool {
         self.body_lines > 0
             && !self.in_comment
-            && !is_blank(line)
-            && (is_position(line) || is_tag(line) || self.after_blank && prose(line) != Prose::No)
+            && (is_divider(line)
+                || !is_blank(line)
+                    && (is_position(line)
+                        || is_tag(line)
+                        || self.after_blank && prose(line) != Prose::No))
     }
 
     pub(super) fn takes(&mut self, line: &str, next: Next) -> bool {
-        if line.trim().is_empty() || !self.in_comment && is_blank(line) {
+        if !self.in_comment && self.has_moves() && is_divider(line) && next != Next::Continuation {
+            return false;
+        } else if line.trim().is_empty() || !self.in_comment && is_blank(line) {
             self.after_blank = true;
             return true;
         }
@@ -124,7 +135,9 @@ impl Extent {
                 && line.trim_start().starts_with(|c: char| !c.is_lowercase())
         };
         is_list(line)
-            || self.has_result && !line.trim_start().starts_with('{')
+            || self.has_result
+                && !line.trim_start().starts_with('{')
+                && move_number(line).is_none_or(|it| it.0 < 2)
             || is_first_move(line) && (self.is_under_way || self.after_blank && self.has_moves())
             || is_title()
     }
@@ -174,6 +187,8 @@ impl Extent {
             }
             from = at + 1;
             match (self.in_comment, sign) {
+                (false, ";")
+                    if self.open_variations > 0 && !line[..at].ends_with(char::is_whitespace) => {}
                 (false, ";") if semicolons::sequel(line, at) != Sequel::Moves => {
                     from = semicolons::end_of_comment(line, at);
                 }

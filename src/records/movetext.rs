@@ -122,6 +122,13 @@ impl<'a> Scanner<'a> {
             '{' => {
                 let length = rest.find('}').ok_or_else(|| unmatched(self.at, c))?;
                 let braced = self.take(length + 1);
+                if rest[1..length].contains('{') {
+                    let doubt =
+                        Mistake::new(span(braced.clone()), "this comment runs on past another `{`");
+                    self.sheet.add_doubt(
+                        doubt.help("if moves lie between the two, close the first with `}`"),
+                    );
+                }
                 return self.comment(braced.start + 1..braced.end - 1);
             }
             ';' => return self.semicolon(),
@@ -159,6 +166,9 @@ impl<'a> Scanner<'a> {
         {
             let at = span(self.take(length));
             self.sheet.add_claim(Claim::Position { text: text.into(), is_whole: false }, at)
+        } else if starts_line && let Some(moves) = shapes::label(&rest[..self.line_length()]) {
+            self.at += self.line_length() - moves.len();
+            Ok(())
         } else if starts_line && shapes::is_decoration(&rest[..self.line_length()]) {
             self.at += self.line_length();
             Ok(())
@@ -200,7 +210,8 @@ impl<'a> Scanner<'a> {
             self.at += next;
             self.at += match self.rest().as_bytes()[0] {
                 b'{' => self.rest().find('}').ok_or_else(|| unmatched(self.at, '{'))?,
-                b';' => self.line_length(),
+                b';' if self.text[..self.at].ends_with(char::is_whitespace) => self.line_length(),
+                b';' => 1,
                 sign => {
                     depth = if sign == b'(' { depth + 1 } else { depth - 1 };
                     1

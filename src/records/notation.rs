@@ -3,7 +3,7 @@
 use super::record::{Claim, Hand, Landing, Ply, Record, Written};
 use super::shapes::{self, is_dash, is_number, is_overbar};
 use super::sheet::{Entry, Sheet, span, too_many_plies};
-use crate::board::{Cell, Grid, Player};
+use crate::board::{Cell, Grid, Player, Way};
 use crate::diagnostic::Mistake;
 use crate::engine::moves::Opening;
 use crate::engine::notation;
@@ -392,6 +392,14 @@ impl Notation {
                         .collect::<Option<_>>()
                         .ok_or_else(|| Mistake::new(*at, "these are not moves"))?;
                     last.claims.push((Claim::Legal(moves), *at));
+                }
+                Claim::Answer
+                    if Way::named(cell).is_none()
+                        && !program.uses.asks_late
+                        && !program.uses.asks_early =>
+                {
+                    let mistake = Mistake::new(*at, format!("{} is not a direction", quoted(cell)));
+                    return Err(mistake.help("write `cw` or `ccw`"));
                 }
                 Claim::Answer => last.written.answers.push(cell.into()),
                 Claim::Landing(Landing::Unread) => {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::extent::{Extent, Next, is_first_move, is_position};
-use super::shapes::{Prose, is_blank, is_list, is_tag, move_number, prose};
+use super::shapes::{Prose, is_blank, is_list, is_tag, label, move_number, prose};
 use super::table::Table;
 use super::transcript::{Layout, Transcript};
 use super::{openspiel, positions, trace};
@@ -129,8 +129,11 @@ impl<'a> Transcripts<'a> {
     fn following(&mut self, index: usize) -> (usize, Next) {
         for index in index.max(self.lines_passed.saturating_sub(self.lines_taken))..LOOK_AHEAD {
             let Some(line) = self.peek(index) else { break };
-            let begins =
-                is_tag(line) || is_list(line) || trace::is_trace(line) || is_first_move(line);
+            let begins = is_tag(line)
+                || is_list(line)
+                || trace::is_trace(line)
+                || is_first_move(line)
+                || label(line).is_some_and(|it| !is_blank(it));
             if begins || header(line).is_some() {
                 return (index, Next::Beginning);
             } else if move_number(line).is_some() {
@@ -274,13 +277,13 @@ impl<'a> Transcripts<'a> {
     fn rows(&mut self, table: &Table) -> io::Result<String> {
         let mut text = self.row(table)?;
         let (game, mut latest) = table.keys(&text);
-        while !table.is_game_a_row()
-            && let Some(line) = self.peek(0)
-        {
+        while let Some(line) = self.peek(0) {
             let (name, number) =
                 if table.is_blank(line) { Default::default() } else { table.keys(line) };
-            let starts_again = game.is_empty() && number == Some(1) && latest > number;
-            if !name.is_empty() && name != game
+            let starts_again = game.is_empty() && matches!(number, Some(0 | 1)) && latest > number;
+            let is_same_game = name == game && name.contains(|c: char| c.is_ascii_digit());
+            if table.is_game_a_row() && !is_same_game
+                || !name.is_empty() && name != game
                 || starts_again
                 || is_tag(line)
                 || header(line).is_some_and(|it| table.gives_way_to(&it))

@@ -42,6 +42,16 @@ pub(super) fn is_decoration(line: &str) -> bool {
     is_fence || line.chars().count() >= 3 && line.chars().all(is_stroke)
 }
 
+/// What follows `Game 2:` at the start of a line.
+pub(super) fn label(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches(['#', ' ']);
+    let rest = line.get(..5).filter(|it| it.eq_ignore_ascii_case("game ")).map(|_| &line[5..])?;
+    let after = Some(rest.trim_start_matches(|c: char| c.is_ascii_digit()))
+        .filter(|it| it.len() < rest.len())?;
+    let moves = after.strip_prefix(':').or(after.trim().is_empty().then_some(""))?;
+    words(moves).take(3).all(|it| is_move_like(it) && !LITTLE_WORDS.contains(&it)).then_some(moves)
+}
+
 /// A line with nothing to read. A spreadsheet saves an empty row as its separators.
 pub(super) fn is_blank(line: &str) -> bool {
     let is_padding = |c: char| c.is_whitespace() || c == ',';
@@ -103,7 +113,12 @@ pub(super) enum Prose {
 pub(super) fn prose(line: &str) -> Prose {
     let line = line.trim_start();
     let is_structured = line.starts_with(['{', '(', '[', '*']) || line.len() > 500;
-    if is_structured || keyed_result(line).is_some() || words(line).any(positions::is_within) {
+    let has_moves = label(line).is_some_and(|it| !is_blank(it));
+    if is_structured
+        || has_moves
+        || keyed_result(line).is_some()
+        || words(line).any(positions::is_within)
+    {
         return Prose::No;
     }
     let words: Vec<_> = words(line).filter(|it| it.contains(char::is_alphanumeric)).collect();
@@ -116,7 +131,10 @@ pub(super) fn prose(line: &str) -> Prose {
         short_figures < 2 && words.iter().all(|word| is_wordy(word) || is_figure(word));
     match words[..] {
         [] => Prose::Surely,
-        [first, ..] if first.eq_ignore_ascii_case("moves") => Prose::No,
+        [first, ..] if first.trim_end_matches(':').eq_ignore_ascii_case("moves") => Prose::No,
+        _ if words.windows(4).any(|it| it.iter().all(|it| !is_wordy(it) && !is_figure(it))) => {
+            Prose::No
+        }
         [only] if wordy == 1 && only.chars().all(char::is_lowercase) => Prose::Perhaps,
         _ if wordy == words.len() => Prose::Surely,
         _ if line.contains('{') || move_number(line).is_some() => Prose::No,

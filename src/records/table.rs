@@ -55,6 +55,13 @@ impl Table {
         SEPARATORS.into_iter().find_map(|separator| {
             let headings = texts(line, separator);
             let mut columns: Vec<_> = headings.iter().map(|heading| column(heading)).collect();
+            // Beside a player or a count of turns, `moves` are those of one turn.
+            let is_by_turn = columns.contains(&Column::Player)
+                && !columns.contains(&Column::Tag("Result"))
+                || headings.iter().any(|it| ["ply", "turn"].contains(&&*folded(it)));
+            for column in columns.iter_mut().filter(|it| is_by_turn && **it == Column::Moves) {
+                *column = Column::Move(None);
+            }
             let has = |column: Column| columns.contains(&column);
             let (is_whole, is_paired) = (
                 has(Column::Moves),
@@ -195,7 +202,24 @@ impl Table {
         let is_padding = |c: char| {
             c.is_whitespace() || c == self.separator || shapes::is_dash(c) || "\"=_:".contains(c)
         };
-        line.chars().all(is_padding) || !line.starts_with(self.separator) && shapes::is_blank(line)
+        line.chars().all(is_padding)
+            || !line.starts_with(self.separator)
+                && shapes::is_blank(line)
+                && !self.looks_like_row(line)
+    }
+
+    /// Whether a line has moves where a row would, quotes aside.
+    fn looks_like_row(&self, line: &str) -> bool {
+        let cells = || line.split(self.separator).map(|it| it.trim().trim_matches('"'));
+        let has_moves = |(column, cell): (&Column, &str)| {
+            matches!(column, Column::Move(_) | Column::Moves)
+                && !cell.is_empty()
+                && !cell.starts_with('#')
+                && shapes::words(cell).take(50).all(is_move_like)
+        };
+        self.separator != ' '
+            && cells().nth(1).is_some()
+            && self.columns.iter().zip(cells()).any(has_moves)
     }
 
     /// What tells this row's game from the next, and the row's number, as far as it has them.
@@ -227,11 +251,17 @@ impl Table {
                 let message = format!("a row is over the limit of {} cells", limits::FIELDS);
                 return Err(Mistake::new(whole, message));
             }
+            if text[at..end].lines().skip(1).any(|it| self.looks_like_row(it)) {
+                let message = "a quote in this row makes one cell of lines that look like rows";
+                return Err(Mistake::new(whole, message)
+                    .help("take the quote out, or put the cell on one line"));
+            }
             let mut filled = cells.iter().filter(|cell| !cell.is_empty());
-            if let (Some(first), Some(result)) = (filled.next(), filled.next())
-                && folded(&text[first.clone()]) == "result"
-            {
+            let lead = filled.next().map(|it| folded(&text[it.clone()])).unwrap_or_default();
+            if let Some(result) = filled.next().filter(|_| lead == "result") {
                 tags::add("Result", unescaped(text, result.clone()), sheet)?;
+            } else if ["total", "totals", "sum"].contains(&&*lead) && !sheet.entries.is_empty() {
+                sheet.add_doubt(Mistake::new(whole, "this row of totals is not checked"));
             } else if results::keyed_result(line).is_some()
                 || positions::length(line) == Some(line.trim_end_matches(self.separator).len())
             {
@@ -244,22 +274,6 @@ impl Table {
             at = end + 1;
         }
         Ok(())
-    }
-
-    /// A comment of several lines is in order, but one whose lines look like rows may have stray quotes.
-    fn doubt_rows_in(&self, text: &str, cell: Range<usize>, sheet: &mut Sheet) {
-        let is_row = |line: &str| {
-            let mut cells = self.columns.iter().zip(texts(line, self.separator));
-            line.contains(self.separator)
-                && cells.any(|it| matches!(it.0, Column::Move(_)) && is_move_like(it.1))
-        };
-        if text[cell.clone()].lines().skip(1).any(is_row) {
-            let doubt = Mistake::new(
-                span(cell),
-                "these quotes make one comment of lines that look like rows",
-            );
-            sheet.add_doubt(doubt.help("if those are moves, take the quotes out"));
-        }
     }
 
     fn row(
@@ -349,10 +363,7 @@ impl Table {
                 Column::Landing => sheet.add_claim(Claim::Landing(Landing::Unread), at)?,
                 Column::Direction => sheet.add_claim(Claim::Answer, at)?,
                 Column::Tag(name) => tags::add(name, unescaped(text, cell), sheet)?,
-                Column::Comment => {
-                    self.doubt_rows_in(text, cell.clone(), sheet);
-                    sheet.add_comment(unescaped(text, cell))?
-                }
+                Column::Comment => sheet.add_comment(unescaped(text, cell))?,
                 _ => {}
             }
         }

@@ -120,6 +120,10 @@ pub(super) fn add_words(words: Word, sheet: &mut Sheet) -> Result<(), Mistake> {
         let doubt = Mistake::new(words.span, "this result is kept, but not checked");
         sheet.add_doubt(doubt.help("to have it checked, name a side, as in `South wins`"));
     }
+    let margin = shapes::words(&words.text).skip_while(|it| *it != "by").nth(1);
+    if margin.is_some_and(shapes::is_number) && !stated.is_empty() {
+        sheet.add_doubt(Mistake::new(words.span, "the winner is checked, but not the margin"));
+    }
     stated.into_iter().try_for_each(|it| sheet.add_result(Some(it), words.span))?;
     add("Outcome", words, sheet)
 }

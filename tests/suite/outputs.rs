@@ -153,3 +153,12 @@ fn a_failed_write_stops_the_work() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"));
     assert_eq!((output.status.code(), fs::read_dir(folder.path()).unwrap().count()), (Some(2), 0));
 }
+
+#[test]
+fn a_folders_name_is_not_taken_for_a_files() {
+    let folder = folder_with(&[GAME, ACCOUNT]);
+    for command in PAGES.iter().chain(&RECORDS[1..]) {
+        assert_eq!(run_in(folder.path(), &format!("{command} new/")), 2, "{command}");
+        assert!(!folder.path().join("new").exists());
+    }
+}

@@ -174,3 +174,60 @@ fn a_folder_or_a_wildcard_stands_for_its_records() {
     assert_eq!(run("*/?.csv"), (0, json!([3]), false));
     assert_eq!(run("*.pgn").0, 2);
 }
+
+#[test]
+fn no_row_is_lost_and_none_is_made_up() {
+    for (record, expected) in [
+        ("game,moves\n#1,A b\n#2,F f F\n# a note, and more", json!([[2, null], [2, 3]])),
+        ("comment,move\nstart,A\n,b\n#1 blunder,A", json!([[2, 3]])),
+        ("no,south,north\n1,1,2\n2,4,4\n3,6,6\nTotal,2,3", json!([[6, null]])),
+        ("game,moves\n1,A b\n1,A d\n2,F", json!([[2, 3], [1, null]])),
+        ("turn,player,moves\n1,South,A\n2,North,b", json!([[2, null]])),
+        ("ply,move\n0,A\n1,b\n2,D\n0,F\n1,f", json!([[3, null], [2, null]])),
+        ("ply,move,direction\n1,A,anti-clockwise\n2,b,Counter clockwise", json!([[2, null]])),
+        ("| south | north |\n|---|---|\n| **A** | `b` |", json!([[2, null]])),
+    ] {
+        assert_eq!(heard("oware", record), expected, "{record}");
+    }
+    for record in [
+        "game,moves,event\n1,A b,Accra\n2,F f,\"\n3,F f F,\"\n4,B a,Kumasi",
+        "ply,move,comment\n1,A,\"quiet\n2,b,\n3,A,a board of 12\"",
+        "ply,move,direction\n1,A,right",
+    ] {
+        assert_eq!(replaying("oware", &[], record).code, 2, "{record}");
+    }
+}
+
+#[test]
+fn games_are_cut_where_a_reader_would_cut_them() {
+    for (record, expected) in [
+        ("1. A b ; 0-0\n2. D d ; 0:35\n3. D e ; 0-0", json!([[4, 5]])),
+        (
+            "Game 1\n1. F f 2. B e\n\nGame 2: A b A d\n\nGame 3\n1. F f",
+            json!([[4, null], [2, 3], [2, null]]),
+        ),
+        ("Moves: 1. A b 2. A d\n[Event \"a\"]\n1. F f", json!([[2, 3], [2, null]])),
+        ("```\nA b\n```\n\n```\nF f\n```", json!([[2, null], [2, null]])),
+        ("A b D\n-----\nF f", json!([[3, null], [2, null]])),
+        ("1. A b\n-----\n2. D d", json!([[4, null]])),
+        ("# Game 1\nA b D\n\n# Game 2\nF f", json!([[3, null], [2, null]])),
+        ("1. A b (a quiet line; often seen) 2. D d", json!([[4, null]])),
+    ] {
+        assert_eq!(heard("oware", record), expected, "{record}");
+    }
+    assert_eq!(replaying("oware", &[], "1. A b 0-0\n2. D d 0-0\n3. D e 0-0").code, 2);
+}
+
+#[test]
+fn moves_that_a_comment_may_hide_are_pointed_out() {
+    for (record, is_doubted) in [
+        ("1. A b; South thinks for a long time. 2. A d 3. D e", true),
+        ("A b; good move; A d; D e", true),
+        ("A b ; F", true),
+        ("1. A b {good move) 2. A d 3. D e {ok}", true),
+        ("1. A b ; now 2. F is a threat\n2. D d", false),
+    ] {
+        let output = replaying("oware", &[], record);
+        assert_eq!((output.code, output.err.contains("comment")), (0, is_doubted), "{record}");
+    }
+}

@@ -185,6 +185,14 @@ impl<const V: usize> Solver<'_, V> {
         let (mut moves, bookmark) = (Vec::new(), self.search.runner.bookmark());
         self.search.path.visit(root.fingerprint);
         for choice in self.search.runner.choices(&root.node).filter(|_| each_move) {
+            // Merely to play each of thousands of moves can take many seconds.
+            self.search.look_at_clock();
+            if self.search.is_stopped() {
+                obstacles.insert(Obstacle::Time);
+                let unknown = Bounds { least: -self.search.widest, most: self.search.widest };
+                moves.push((self.search.runner.to_move(&root.node, choice), unknown));
+                continue;
+            }
             let successor = self.search.successor(&root.node, choice, &rules);
             let is_same_person =
                 successor.node.is_first_persons_move() == root.node.is_first_persons_move();
