@@ -1,17 +1,17 @@
 //! Every bound on input and on work. docs/language.md lists them for users.
 
 /// Bytes in one ruleset file.
-pub(crate) const RULESET_BYTES: usize = 1 << 20;
+pub const RULESET_BYTES: usize = 1 << 20;
 /// Bytes in one description, or in one file of claims.
-pub(crate) const DESCRIPTION_BYTES: usize = 1 << 20;
+pub const DESCRIPTION_BYTES: usize = 1 << 20;
 /// Sentences in one description.
 pub(crate) const SENTENCES: usize = 1000;
 /// Words in a sentence that the reader will try.
 pub(crate) const SENTENCE_WORDS: usize = 100;
 /// Bytes in one reply of a language model's server.
-pub(crate) const REPLY_BYTES: u64 = 1 << 20;
+pub const REPLY_BYTES: u64 = 1 << 20;
 /// Bytes in one recorded game.
-pub(crate) const GAME_BYTES: usize = 32 << 20;
+pub const GAME_BYTES: usize = 32 << 20;
 /// Moves in one recorded game; its marks and comments may be four times as many.
 pub(crate) const GAME_PLIES: usize = 1_000_000;
 /// Lines of one recorded game, and of what lies between two.
@@ -27,7 +27,7 @@ pub(crate) const CORRECTION_STEPS: u64 = 100_000_000;
 pub(crate) const PAGE_GAMES: usize = 4000;
 pub(crate) const PAGE_PICTURES: usize = 40_000;
 /// Bytes in one request to the workbench.
-pub(crate) const REQUEST_BYTES: usize = 4 << 20;
+pub const REQUEST_BYTES: usize = 4 << 20;
 /// Unindented lines in one ruleset file.
 pub(crate) const STATEMENTS: usize = 2000;
 /// Words and signs on one line of a ruleset, quoted text aside.

@@ -1,5 +1,9 @@
-//! The `sow` command.
+//! The `sow` command. It is a crate of its own, so it can use only the library's public interface.
+
+mod cli;
+mod disk;
+mod workbench;
 
 fn main() -> std::process::ExitCode {
-    sowlang::cli::main()
+    cli::main()
 }

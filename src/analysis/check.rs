@@ -2,12 +2,11 @@
 
 use super::examples::{self, Flaw};
 use super::gaps::{Gap, LONGEST_ROUND, Witness, survey};
-use crate::diagnostic::{Error, Problem};
+use crate::diagnostic::Problem;
 use crate::engine::event::{Event, Observer};
 use crate::engine::{Game, Outcome};
 use crate::model::options::Allowed;
-use crate::program::Ruleset;
-use crate::program::{Rule, RuleId};
+use crate::program::{Rule, RuleId, Ruleset};
 use crate::syntax::moment::Moment;
 use crate::text::words::count;
 
@@ -30,38 +29,11 @@ impl From<Problem> for Finding {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Checkup {
+pub(crate) struct Findings {
     pub(crate) findings: Vec<Finding>,
     /// The ruleset, or one of its examples, could not be read.
     pub(crate) is_invalid: bool,
-    pub(crate) examples: usize,
     pub(crate) games: u64,
-}
-
-impl From<Error> for Checkup {
-    fn from(error: Error) -> Checkup {
-        let findings = error.0.into_iter().map(Finding::from).collect();
-        Checkup { findings, is_invalid: true, ..Checkup::default() }
-    }
-}
-
-impl Checkup {
-    pub(crate) fn errors(&self) -> usize {
-        self.findings.iter().filter(|finding| finding.problem.is_error()).count()
-    }
-}
-
-impl std::fmt::Display for Checkup {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let errors = self.errors();
-        if self.is_invalid {
-            return write!(f, "not a valid ruleset; {}", count(errors, "error"));
-        }
-        let verdict = if errors == 0 { "ok".into() } else { count(errors, "failure") };
-        let warnings = count(self.findings.len() - errors, "warning");
-        let (examples, games) = (count(self.examples, "example"), count(self.games, "random game"));
-        write!(f, "{verdict}, {warnings} ({examples}, {games})")
-    }
 }
 
 struct Fired(Vec<bool>);
@@ -74,27 +46,27 @@ impl Observer for Fired {
     }
 }
 
-pub(crate) fn check(rules: &Ruleset, games: Option<u64>, seed: u64) -> Checkup {
-    let mut checkup = Checkup { examples: rules.model.examples.len(), ..Checkup::default() };
+pub(crate) fn check(rules: &Ruleset, games: Option<u64>, seed: u64) -> Findings {
+    let mut all = Findings::default();
     let mut fired = Fired(vec![false; rules.program.rules.len()]);
     for example in &rules.model.examples {
         match examples::run(rules, example, &mut fired) {
             Ok(()) => {}
             Err(Flaw::Unreadable(error)) => {
-                checkup.is_invalid = true;
-                checkup.findings.extend(error.0.into_iter().map(Finding::from));
+                all.is_invalid = true;
+                all.findings.extend(error.0.into_iter().map(Finding::from));
             }
             Err(Flaw::Failed(problem, game)) => {
-                checkup.findings.push(Finding { game: Some(*game), ..problem.into() });
+                all.findings.push(Finding { game: Some(*game), ..problem.into() });
             }
         }
     }
 
     let (games, work) = games.map_or((USUAL_GAMES, USUAL_WORK), |games| (games, u64::MAX));
     let found = survey(rules, seed, games, work, &mut fired);
-    checkup.games = found.games;
+    all.games = found.games;
     let mut known: Vec<Gap> = found.gaps.keys().cloned().collect();
-    checkup.findings.extend(found.gaps.into_iter().filter_map(|(gap, it)| finding(&gap, it, "")));
+    all.findings.extend(found.gaps.into_iter().filter_map(|(gap, it)| finding(&gap, it, "")));
 
     // The other values of the options share half as much again.
     let settings = other_settings(rules);
@@ -105,15 +77,15 @@ pub(crate) fn check(rules: &Ruleset, games: Option<u64>, seed: u64) -> Checkup {
             Ok(other) => other,
             Err(error) => {
                 let problem = error.0.into_iter().next().map(|it| it.prefixed(&setting).into());
-                checkup.findings.extend(problem);
+                all.findings.extend(problem);
                 continue;
             }
         };
         let found = survey(&other, seed, games.div_ceil(share), work / share, &mut fired);
-        checkup.games += found.games;
+        all.games += found.games;
         for (gap, witness) in found.gaps {
             if matches!(gap, Gap::Unsettled(_)) && !known.contains(&gap) {
-                checkup.findings.extend(finding(&gap, witness, &setting));
+                all.findings.extend(finding(&gap, witness, &setting));
                 known.push(gap);
             }
         }
@@ -122,14 +94,13 @@ pub(crate) fn check(rules: &Ruleset, games: Option<u64>, seed: u64) -> Checkup {
     let mut idle: Vec<RuleId> = rules.rules_in_force();
     idle.retain(|&rule| !fired.0[rule]);
     for rule in idle.into_iter().map(|rule| &rules.program.rules[rule]) {
-        let message =
-            format!("rule `{}` never fired in {}", rule.name, count(checkup.games, "game"));
+        let message = format!("rule `{}` never fired in {}", rule.name, count(all.games, "game"));
         let help = why_idle(rules, rule);
         let problem = Problem::new(message).at(rules.place(rule.span)).with_help(help).warning();
-        checkup.findings.push(problem.into());
+        all.findings.push(problem.into());
     }
-    checkup.findings.extend(unused_options(rules).map(Finding::from));
-    checkup
+    all.findings.extend(unused_options(rules).map(Finding::from));
+    all
 }
 
 /// The likeliest reason why a rule never fires.

@@ -9,12 +9,19 @@ use crate::program::Type;
 pub(crate) enum Choosing {
     /// The number of the legal move.
     Done(usize),
-    Asks {
-        /// The move so far, with any lots that were drawn.
-        begun: String,
-        question: &'static str,
-        answers: Vec<String>,
-    },
+    Asks(Question),
+}
+
+/// What a player must say next.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Question {
+    /// The move so far, with any lots that were drawn.
+    pub begun: String,
+    /// Such as "Which way?"
+    pub question: &'static str,
+    /// Each can follow `begun`, after a colon.
+    pub answers: Vec<String>,
 }
 
 /// What follows the start of a move, such as `A3` or `A3:cw`, or nothing at all. Lots are drawn on
@@ -56,6 +63,6 @@ pub(crate) fn choose(
                 _ => "Which?",
             },
         };
-        return Some(Choosing::Asks { begun: begun.join(":"), question, answers });
+        return Some(Choosing::Asks(Question { begun: begun.join(":"), question, answers }));
     }
 }

@@ -1,12 +1,10 @@
 //! Runs the worked examples of a ruleset.
 
-use crate::diagnostic::Span;
-use crate::diagnostic::{Error, Mistake, Problem};
+use crate::diagnostic::{Error, Mistake, Problem, Span};
 use crate::engine::event::Observer;
 use crate::engine::{Game, Outcome, notation};
 use crate::limits;
-use crate::program::Program;
-use crate::program::{Context, Ruleset};
+use crate::program::{Context, Program, Ruleset};
 use crate::records::movetext;
 use crate::records::record::Ply;
 use crate::syntax::ast::{Diagram, Example, Expectation, Step, Word};

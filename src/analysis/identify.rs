@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
+use crate::parallel;
 
 use crate::engine::Game;
 use crate::model::options::{Allowed, GameOption, Setting, option_name};
@@ -33,11 +33,13 @@ pub(crate) struct NamedRecord {
 }
 
 /// The first ply that rules a setting out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct Miss {
+    #[serde(rename = "record")]
     pub(crate) title: String,
     /// 0 if the record cannot even be read on this board.
     pub(crate) ply: usize,
+    #[serde(rename = "message")]
     pub(crate) reason: String,
 }
 
@@ -425,15 +427,15 @@ pub(crate) fn search(
         let candidate = Candidate { name: name.clone(), choices, trials: Vec::new(), slip: None };
         Some(Search { records, candidate, known: Default::default() }.run())
     };
-    games.par_iter().filter_map(search).collect()
+    parallel::map(games, search).into_iter().flatten().collect()
 }
 
 /// Holds the settings that still fit against more records, which need not be kept afterwards.
 pub(crate) fn narrow(candidates: &mut [Candidate], records: &[NamedRecord]) {
     // A setting that has missed is tried no further, so it is not known to miss only once.
     candidates.iter_mut().for_each(|it| it.slip = None);
-    candidates.par_iter_mut().for_each(|Candidate { choices, trials, .. }| {
-        trials.par_iter_mut().filter(|it| it.miss.is_none()).for_each(|trial| {
+    parallel::map(candidates, |Candidate { choices, trials, .. }| {
+        parallel::map(trials.iter_mut().filter(|it| it.miss.is_none()), |trial| {
             let Some(rules) = choices.rules(&trial.changes) else { return };
             for record in records {
                 if trial.miss.is_none() {

@@ -1,6 +1,6 @@
 //! Counts sequences of plies, to compare one engine with another.
 
-use rayon::prelude::*;
+use crate::parallel;
 
 use super::progress::Progress;
 use crate::engine::runner::{Choice, Job, Node, Runner, Standing};
@@ -51,14 +51,14 @@ impl Job for Perft<'_> {
             lines = lines.into_iter().flat_map(longer).collect();
         }
         self.progress.expect(lines.len() as u64);
-        let counts = lines.par_iter().map_with(runner, |runner, line| {
+        let counts = parallel::map_with(&lines, runner, |runner, line| {
             let (node, mut count) = (follow(runner, line), Count::default());
             walk(runner, &node, self.depth - line.len() as u32, &mut count);
             runner.wind_back(start);
             self.progress.advance(1);
             count
         });
-        counts.reduce(Count::default, |one, other| Count {
+        counts.into_iter().fold(Count::default(), |one, other| Count {
             leaves: one.leaves + other.leaves,
             undecided: one.undecided + other.undecided,
         })

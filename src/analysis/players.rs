@@ -12,13 +12,14 @@ use crate::engine::runner::{Choice, Job, Node, Runner, Standing};
 use crate::engine::{Game, Move};
 
 const DEEPEST: u32 = 20;
-pub(crate) const STRONGEST: Strategy = Strategy::Search(DEEPEST);
 /// A player at the board looks no further into one relay.
 const LAPS_FORESEEN: u32 = 1000;
 const WIN: i32 = 1 << 28;
 
+/// How the computer plays. It is read from `random`, `greedy`, `search` or `search:N`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Strategy {
+#[non_exhaustive]
+pub enum Strategy {
     /// Every legal move is as likely.
     Random,
     /// Looks so many plies ahead, and picks at random among the best. One ply is greedy.
@@ -138,12 +139,15 @@ pub(crate) fn searched_choice<const V: usize>(
 }
 
 impl Strategy {
-    /// Also by the names of strengths, which suit a player whose time is limited.
-    pub(crate) fn of_strength(text: &str) -> Result<Strategy, String> {
+    /// Looks as far ahead as its time allows.
+    pub const STRONGEST: Strategy = Strategy::Search(DEEPEST);
+
+    /// Also reads `easy`, `medium` and `hard`, which suit a player whose time is limited.
+    pub fn of_strength(text: &str) -> Result<Strategy, String> {
         match text {
             "easy" => Ok(Strategy::Search(1)),
             "medium" => Ok(Strategy::Search(4)),
-            "hard" => Ok(STRONGEST),
+            "hard" => Ok(Strategy::STRONGEST),
             _ => text.parse().map_err(|_| {
                 format!("write random, easy, medium, hard, or search:N for 1 to {DEEPEST} plies")
             }),

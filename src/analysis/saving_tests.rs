@@ -1,7 +1,5 @@
 //! Every game that a simulation saves replays. SOW_FUZZ sets the number of generated rulesets.
 
-use super::players::Strategy;
-use super::progress::Unwatched;
 use super::simulate::{Simulation, simulate};
 use crate::engine::generated::generated;
 use crate::records::reader::Transcripts;
@@ -14,21 +12,20 @@ const GAMES: u64 = 3;
 /// Saves games from `start` in one file of each form, and replays them under `base`, the ruleset
 /// with its usual options. Gives the first game's moves.
 fn save_and_replay(name: &str, base: &Ruleset, start: &Game, seed: u64) -> Vec<Move> {
-    let players = [Strategy::Random; 2];
     let simulation = Simulation {
         games: GAMES,
         seed,
-        players,
-        random_plies: 0,
+
         most_plies: 120,
         most_laps: [200, 3, 200, 1][seed as usize / 2 % 4],
+        ..Simulation::default()
     };
     let mut games = Vec::new();
     let mut keep = |moves| {
         games.push(moves);
         Ok(())
     };
-    let totals = simulate(start, &simulation, Some(&mut keep), &Unwatched).unwrap();
+    let totals = simulate(start, &simulation, Some(&mut keep), &()).unwrap();
     for form in [Form::Ogn, Form::Trace] {
         let written = games.iter().map(|it| form.write(start, it, &Remarks::default()).unwrap());
         let file = written.collect::<Vec<_>>().join("\n");
@@ -37,7 +34,7 @@ fn save_and_replay(name: &str, base: &Ruleset, start: &Game, seed: u64) -> Vec<M
         let (mut wins, mut manner) = ([0; 2], ReplayOptions::default());
         for (transcript, moves) in read.into_iter().zip(&games) {
             let replay = transcript
-                .and_then(|it| it.replay(&it.options_applied(base, |_| false)?, &mut manner))
+                .and_then(|it| it.replay(&it.options_applied(base, &[])?, &mut manner))
                 .unwrap_or_else(|problem| panic!("{problem}\n{name}\n{file}"));
             assert!(replay.disagreement().is_none(), "{:?}\n{name}\n{file}", replay.reading.fault);
             assert!(

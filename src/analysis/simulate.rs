@@ -2,9 +2,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::model::options::option_name;
+use crate::parallel;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
-use rayon::prelude::*;
 
 use super::players::{Strategy, random_choice, searched_choice};
 use super::progress::Progress;
@@ -13,9 +14,6 @@ use crate::diagnostic::Problem;
 use crate::engine::runner::{Begun, Bookmark, Job, Node, Runner, Standing};
 use crate::engine::{Game, Move, Outcome};
 
-/// Where a game is cut off, unless the user says otherwise.
-pub(crate) const USUAL_PLIES: u32 = 10_000;
-pub(crate) const USUAL_LAPS: u32 = 1000;
 /// Games that share one stream of random numbers, whichever thread plays them.
 const RANDOM_BATCH: u64 = 256;
 const SEARCHED_BATCH: u64 = 4;
@@ -23,22 +21,57 @@ const SEARCHED_BATCH: u64 = 4;
 const TABLES: usize = 3;
 /// Plies that may be held in memory until their games are handed over, in order.
 const KEPT_PLIES: u64 = 640_000;
+/// Batches that are shared out among the threads at once, where no game is kept.
+const SHARED_BATCHES: u64 = 512;
 /// Telling repeated games among more than these would take too much memory.
 const COMPARED_GAMES: u64 = 1_000_000;
 
+/// Which games to play. The default is that of `sow simulate`.
 #[derive(Clone, Debug)]
-pub(crate) struct Simulation {
-    pub(crate) games: u64,
-    pub(crate) seed: u64,
+#[non_exhaustive]
+pub struct Simulation {
+    /// How many, for each combination of a sweep.
+    pub games: u64,
+    /// The same seed gives the same games.
+    pub seed: u64,
     /// For the people who begin as South and as North.
-    pub(crate) players: [Strategy; 2],
+    pub players: [Strategy; 2],
     /// Each game opens with this many random plies, whoever plays.
-    pub(crate) random_plies: u32,
-    pub(crate) most_plies: u32,
-    pub(crate) most_laps: u32,
+    pub random_plies: u32,
+    /// A game is cut off after this many plies.
+    pub most_plies: u32,
+    /// A game is cut off in a move of more laps than this.
+    pub most_laps: u32,
+    /// Options to vary: `seeds=3..6`, `seeds=3,5`, or a name alone for all its values.
+    pub sweep: Vec<String>,
+    /// Without a number, one for each core.
+    pub threads: Option<usize>,
+}
+
+impl Default for Simulation {
+    fn default() -> Simulation {
+        Simulation {
+            games: 10_000,
+            seed: 1,
+            players: [Strategy::Random; 2],
+            random_plies: 0,
+            most_plies: 10_000,
+            most_laps: 1000,
+            sweep: Vec::new(),
+            threads: None,
+        }
+    }
 }
 
 impl Simulation {
+    /// Whether it varies this option.
+    pub fn sweeps(&self, option: &str) -> bool {
+        self.sweep
+            .iter()
+            .filter_map(|it| it.split('=').next())
+            .any(|it| option_name(it) == option_name(option))
+    }
+
     fn is_random(&self) -> bool {
         self.players == [Strategy::Random; 2]
     }
@@ -69,7 +102,7 @@ impl Job for Simulate<'_, '_> {
     type Output = Result<Totals, Problem>;
 
     fn run<const V: usize>(self, runner: Runner<V>) -> Self::Output {
-        let Simulate { simulation, keeper, progress } = self;
+        let Simulate { simulation, mut keeper, progress } = self;
         let size = if simulation.is_random() { RANDOM_BATCH } else { SEARCHED_BATCH };
         let batches = simulation.games.div_ceil(size);
         let rules = runner.program().rules.len();
@@ -89,15 +122,15 @@ impl Job for Simulate<'_, '_> {
             Ok(batch.totals)
         };
         let (mut runners, mut all) = (vec![runner; TABLES], Totals::new(rules));
-        let Some(keeper) = keeper else {
-            let totals =
-                (0..batches).into_par_iter().map_with(runners, |it, index| batch(it, index, None));
-            return totals.try_reduce(|| Totals::new(rules), |all, more| Ok(all.plus(more)));
+        let is_keeping = keeper.is_some();
+        let at_once = if is_keeping {
+            KEPT_PLIES / (size * u64::from(simulation.most_plies))
+        } else {
+            SHARED_BATCHES
         };
-        let at_once = KEPT_PLIES / (size * u64::from(simulation.most_plies));
-        if at_once < 2 {
+        if let Some(keeper) = keeper.as_mut().filter(|_| at_once < 2) {
             let add =
-                |all: Totals, index| Ok(all.plus(batch(&mut runners, index, Some(&mut *keeper))?));
+                |all: Totals, index| Ok(all.plus(batch(&mut runners, index, Some(&mut **keeper))?));
             return (0..batches).try_fold(all, add);
         }
         let held = |runners: &mut _, index| {
@@ -106,13 +139,15 @@ impl Job for Simulate<'_, '_> {
                 games.push(game);
                 Ok(())
             };
-            (batch(runners, index, Some(&mut hold)), games)
+            (batch(runners, index, is_keeping.then_some(&mut hold)), games)
         };
         for first in (0..batches).step_by(at_once as usize) {
-            let some = (first..batches.min(first + at_once)).into_par_iter();
-            for (totals, games) in some.map_with(runners.clone(), held).collect::<Vec<_>>() {
+            let some = first..batches.min(first + at_once);
+            for (totals, games) in parallel::map_with(some, runners.clone(), held) {
                 all = all.plus(totals?);
-                games.into_iter().try_for_each(&mut *keeper)?;
+                games
+                    .into_iter()
+                    .try_for_each(|game| keeper.as_mut().map_or(Ok(()), |keep| keep(game)))?;
             }
         }
         Ok(all)

@@ -9,7 +9,7 @@ const Z: f64 = 1.959_964;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Spread(FxHashMap<i32, u64>);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct Summary {
     pub(crate) mean: f64,
     pub(crate) deviation: f64,
@@ -60,7 +60,7 @@ impl Spread {
 }
 
 /// A share with Wilson's 95% interval, which stays sound near 0 and 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct Share {
     pub(crate) share: f64,
     pub(crate) low: f64,

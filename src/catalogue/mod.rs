@@ -1,11 +1,10 @@
 //! Finds rulesets: the games built into the program, and files.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Source;
-use crate::diagnostic::{Error, Problem};
+use crate::diagnostic::{Error, Problem, Source};
 use crate::limits;
 use crate::program::Ruleset;
 use crate::syntax::ast::NoteKey;
@@ -17,7 +16,7 @@ use crate::text::words::{did_you_mean, folded, one_of, quoted};
 const GAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
 
 /// What messages call a ruleset that was given as text.
-pub(crate) const UNNAMED: &str = "ruleset";
+const UNNAMED: &str = "ruleset";
 
 /// The name of every built-in game. Each can be given to [`Ruleset::load`].
 ///
@@ -52,34 +51,29 @@ impl Ruleset {
     }
 
     /// The files that it was read from, with those that it extends.
-    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         self.model.sources.iter().map(|source| PathBuf::from(&source.name))
     }
 
-    pub(crate) fn built_in(name: &str) -> Result<Ruleset, Error> {
+    /// Loads a built-in game, whatever files there are.
+    pub fn built_in(name: &str) -> Result<Ruleset, Error> {
         Ruleset::from_source(built_in(name)?, &|name, _| built_in(name))
     }
 
-    pub(crate) fn read(name: &str, input: impl Read) -> Result<Ruleset, Error> {
+    /// Loads a ruleset from a stream, which messages call `name`. It may extend a file.
+    pub fn read(name: &str, input: impl Read) -> Result<Ruleset, Error> {
         Ruleset::from_source(read(name, input)?, &find_parent)
     }
 }
 
-pub(crate) fn unreadable(name: &str, error: &io::Error) -> Problem {
-    let reason = match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".into(),
-        io::ErrorKind::IsADirectory => "it is a folder".into(),
-        _ => error.to_string(),
-    };
-    Problem::new(format!("cannot read {name}: {reason}"))
-}
-
 fn read(name: &str, input: impl Read) -> Result<Source, Problem> {
-    let text = read_text(input, limits::RULESET_BYTES).map_err(|error| unreadable(name, &error))?;
+    let text = read_text(input, limits::RULESET_BYTES)
+        .map_err(|error| Problem::unreadable(name, &error))?;
     Ok(Source::new(name, text))
 }
 
-pub(crate) fn looks_like_path(name: &str) -> bool {
+/// Whether [`Ruleset::load`] takes a name for that of a file, even of one that is not there.
+pub fn looks_like_path(name: &str) -> bool {
     name.contains(['/', '\\']) || name.to_lowercase().ends_with(".sow")
 }
 
@@ -93,7 +87,7 @@ fn find(name: &Path, folder: &Path) -> Result<Source, Problem> {
             false => problem,
         });
     }
-    read(&shown, File::open(&path).map_err(|error| unreadable(&shown, &error))?)
+    read(&shown, File::open(&path).map_err(|error| Problem::unreadable(&shown, &error))?)
 }
 
 /// A path after `extends` starts from the folder of the file that says it.

@@ -3,8 +3,7 @@
 use super::cases::{Case, Cases};
 use super::circles::{CIRCLING_PLIES, CIRCLING_SEEDS, habit};
 use crate::engine::event::{Event, Observer};
-use crate::program::RuleId;
-use crate::program::Ruleset;
+use crate::program::{RuleId, Ruleset};
 
 /// Steps of work for each kind of case.
 const WORK: u64 = 1_500_000;

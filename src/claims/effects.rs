@@ -7,8 +7,7 @@ use crate::board::{Cell, PitSet, Player};
 use crate::diagnostic::Mistake;
 use crate::engine::Outcome;
 use crate::engine::event::Event;
-use crate::program::{Context, Outside, Type};
-use crate::program::{Pits, Test, Value};
+use crate::program::{Context, Outside, Pits, Test, Type, Value};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Effect, Verb};
 

@@ -1,6 +1,6 @@
 //! Judges claims against a ruleset. What is found of one claim never depends on the others.
 
-use rayon::prelude::*;
+use crate::parallel;
 
 use super::cases::{Case, Cases};
 use super::circles::{CIRCLING_SEEDS, Circle, circle};
@@ -177,7 +177,7 @@ impl<'a> Judge<'a> {
                 return;
             }
             let trials = TrialSet::new(pending.iter().map(|&it| &self.entries[it].trial).collect());
-            let shown: Vec<_> = batch.par_iter().map(|it| trials.in_case(self.rules, it)).collect();
+            let shown: Vec<_> = parallel::map(batch.iter(), |it| trials.in_case(self.rules, it));
             for (case, (showings, spent)) in batch.iter().zip(shown) {
                 for (&number, showing) in pending.iter().zip(&showings) {
                     let Entry { claim, check, .. } = self.entries[number];

@@ -6,8 +6,7 @@ use crate::board::{Cell, PitSet, Player};
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move};
-use crate::program::Ruleset;
-use crate::program::Type;
+use crate::program::{Ruleset, Type};
 
 /// Plies that are played in one inquiry. Each may list thousands of moves.
 const PLIES: usize = 200;

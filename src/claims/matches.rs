@@ -8,8 +8,7 @@ use super::finding::Finding;
 use crate::board::Player;
 use crate::engine::event::{Event, Observer, Unobserved};
 use crate::engine::{Game, Outcome};
-use crate::program::RuleId;
-use crate::program::Ruleset;
+use crate::program::{RuleId, Ruleset};
 
 const WORK: u64 = 150_000_000;
 const GAMES: usize = 2000;

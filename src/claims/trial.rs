@@ -7,9 +7,7 @@ use super::scenes::{self, Scene, Visit};
 use crate::board::Cell;
 use crate::diagnostic::Mistake;
 use crate::engine::probe::Probe;
-use crate::program::Ruleset;
-use crate::program::{Context, Type};
-use crate::program::{Test, Value};
+use crate::program::{Context, Ruleset, Test, Type, Value};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Effect, Mode, OCCASIONS, Occasion, Property};
 

@@ -1,24 +1,20 @@
-//! The files that `verify`, `claims` and `draft` read: a description, and the claims beside it.
+//! The files of an account: a description, and the claims beside it. Also `sow draft`, which needs no more.
 
-use std::fs::File;
-use std::io;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use sowlang::text::capitalised;
+use sowlang::{Account, Error, Problem, Report};
 
-use super::{is_standard_stream, shown};
-use crate::catalogue::unreadable;
-use crate::diagnostic::Problem;
-use crate::diagnostic::Source;
-use crate::limits;
-use crate::text::decode::read_text;
-use crate::verify::account::Inputs;
+use super::{open, refuse_shared_input, shown};
+use crate::disk::is_standard_stream;
 
 #[derive(Args)]
 pub(super) struct Section {
     /// Read only this section of a text that holds several rulesets
     #[arg(long, value_name = "NAME")]
-    pub(super) section: Option<String>,
+    section: Option<String>,
 }
 
 #[derive(Args)]
@@ -31,32 +27,10 @@ pub(super) struct Claims {
     no_claims: bool,
 }
 
-pub(super) struct Texts {
-    pub(super) description: Source,
-    pub(super) claims: Option<Source>,
-}
-
-pub(super) fn read(path: &Path) -> Result<Source, Problem> {
-    let text = match is_standard_stream(path) {
-        true => read_text(io::stdin().lock(), limits::DESCRIPTION_BYTES),
-        false => File::open(path).and_then(|file| read_text(file, limits::DESCRIPTION_BYTES)),
-    };
-    Ok(Source::new(shown(path), text.map_err(|error| unreadable(&shown(path), &error))?))
-}
-
 /// Where a description's claims are kept, whether or not there are any yet.
 pub(super) fn beside(description: &Path) -> Option<PathBuf> {
     Some(description.with_extension("claims"))
         .filter(|it| !is_standard_stream(description) && it != description)
-}
-
-pub(super) fn refuse_shared_input<'a>(
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<(), Problem> {
-    match inputs.into_iter().filter(|it| is_standard_stream(it)).count() {
-        ..=1 => Ok(()),
-        _ => Err(Problem::new("only one input can come from standard input")),
-    }
 }
 
 impl Claims {
@@ -65,21 +39,43 @@ impl Claims {
             .clone()
             .or_else(|| beside(description).filter(|it| !self.no_claims && it.is_file()))
     }
+}
 
-    pub(super) fn read_with(&self, description: &Path) -> Result<Texts, Problem> {
-        Ok(Texts {
-            description: read(description)?,
-            claims: self.path(description).as_deref().map(read).transpose()?,
-        })
+pub(super) fn opened(path: &Path) -> Result<impl Read, Problem> {
+    open(path).map_err(|error| Problem::unreadable(&shown(path), &error))
+}
+
+impl Section {
+    pub(super) fn read(&self, description: &Path, claims: Option<&Path>) -> Result<Account, Error> {
+        let account = Account::read(&shown(description), opened(description)?)?
+            .in_section(self.section.clone());
+        match claims {
+            Some(path) => account.with_claims(&shown(path), opened(path)?),
+            None => Ok(account),
+        }
     }
 }
 
-impl Texts {
-    pub(super) fn inputs<'a>(&'a self, section: &'a Section) -> Inputs<'a> {
-        Inputs {
-            description: &self.description,
-            claims: self.claims.as_ref(),
-            section: section.section.as_deref(),
-        }
+#[derive(Args)]
+pub(super) struct Draft {
+    /// A text, Markdown or HTML file, or - for standard input
+    description: PathBuf,
+    #[command(flatten)]
+    section: Section,
+    #[command(flatten)]
+    claims: Claims,
+    /// The game's name [default: the file's]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+impl Draft {
+    pub(super) fn run(&self) -> Result<impl Report, Error> {
+        let Draft { description, section, claims, name } = self;
+        refuse_shared_input(claims.claims.iter().chain([description]))?;
+        let account = section.read(description, claims.path(description).as_deref())?;
+        let stem = description.file_stem().filter(|_| !is_standard_stream(description));
+        let name = name.clone().or(stem.map(|it| capitalised(&it.to_string_lossy())));
+        sowlang::draft(&account, name.as_deref().unwrap_or("Draft"))
     }
 }

@@ -3,19 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
+use sowlang::text::{count, read_text};
+use sowlang::{Claims, Dialogue, Error, Problem, limits};
 
-use super::accounts::{self, Section, Texts};
+use super::Common;
+use super::accounts::{self, Section};
+use super::console::{Console, read_line};
 use super::model::Model;
-use super::output::{Console, Failure};
-use super::{Common, guide};
-use crate::diagnostic::Problem;
-use crate::diagnostic::Source;
 use crate::disk::Outputs;
-use crate::report::verification::NOT_ENGLISH;
-use crate::text::words::count;
-use crate::verify::account::Account;
-use crate::verify::claims_file;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -33,33 +29,53 @@ pub(super) struct Arguments {
     model: Model,
 }
 
-/// Replaces the file of claims, and holds its new text from now on.
-pub(super) fn save(
-    texts: &mut Texts,
-    path: &Path,
-    description: &Path,
-    text: String,
-) -> Result<(), Problem> {
-    // Someone may have the file open in an editor too.
-    let now = path.exists().then(|| accounts::read(path)).transpose()?;
-    if now.as_ref().map(|it| &it.text) != texts.claims.as_ref().map(|it| &it.text) {
-        return Err(Problem::new(format!(
-            "{} has changed meanwhile, and is left as it is",
-            path.display()
-        )));
+/// The file of claims, and the terminal in which it is filled in.
+struct Editing<'a> {
+    path: &'a Path,
+    description: &'a Path,
+    /// What the file held when it was last read or written.
+    text: Option<String>,
+    console: &'a mut Console,
+}
+
+impl Dialogue for Editing<'_> {
+    fn say(&mut self, text: &str) -> Result<(), Error> {
+        self.console.print(text)
     }
-    if now.is_none_or(|it| it.text != text) {
-        Outputs::new([description.into()], true).create(path)?.finish_with(&text)?;
+
+    fn ask(&mut self, prompt: &str) -> Result<Option<String>, Error> {
+        self.console.print(&format!("{prompt}> "))?;
+        self.console.flush()?;
+        read_line()
     }
-    texts.claims = Some(Source::new(path.to_string_lossy(), text));
-    Ok(())
+
+    fn save(&mut self, claims: &str) -> Result<(), Error> {
+        // Someone may have the file open in an editor too.
+        let file = self.path.exists().then(|| accounts::opened(self.path)).transpose()?;
+        if file.and_then(|it| read_text(it, limits::DESCRIPTION_BYTES).ok()) != self.text {
+            let message =
+                format!("{} has changed meanwhile, and is left as it is", self.path.display());
+            return Err(Problem::new(message).into());
+        }
+        if self.text.replace(claims.into()).is_none_or(|it| it != claims) {
+            Outputs::new([self.description.into()], true).create(self.path)?.finish_with(claims)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Serialize)]
+struct Updated<'a> {
+    file: &'a Path,
+    #[serde(flatten)]
+    claims: &'a Claims,
 }
 
 pub(super) fn run(
     arguments: &Arguments,
     common: &Common,
     console: &mut Console,
-) -> Result<(), Failure> {
+) -> Result<(), Error> {
     let Arguments { description, section, model, .. } = arguments;
     let rules = arguments.guide.as_ref().map(|it| common.load(it)).transpose()?;
     let no_place = || {
@@ -70,47 +86,24 @@ pub(super) fn run(
     let path = (arguments.update || rules.is_some())
         .then(|| accounts::beside(description).ok_or_else(no_place))
         .transpose()?;
-    let claims = path.as_deref().filter(|it| it.exists()).map(accounts::read).transpose()?;
-    let mut texts = Texts { description: accounts::read(description)?, claims };
-
-    let account = Account::read(&texts.inputs(section), "", 0)?;
-    if !account.prose.is_english && account.is_spoken_for.contains(&false) {
-        console.aside(&crate::report::wrapped(
-            "",
-            NOT_ENGLISH.split(" Say").next().unwrap_or_default(),
-        ));
-    }
-    let advice = model.advise(&account, console)?;
-    let text = claims_file::updated(&texts.inputs(section), &advice)?;
-    let Some(path) = path else {
-        return if common.json {
-            console.json(&json!({"claims": text}))
-        } else {
-            console.print(&text)
-        };
-    };
-    save(&mut texts, &path, description, text)?;
-    let inputs = texts.inputs(section);
-    let account = Account::read(&inputs, "", 0)?;
-    account.warnings(&inputs).iter().for_each(|it| console.report(it));
+    let account = section.read(description, path.as_deref().filter(|it| it.exists()))?;
+    let advice = model.advise(&account)?;
+    let claims = &sowlang::claims(&account, &advice)?;
+    let Some(path) = &path else { return console.show(claims) };
+    console.tell(claims);
+    let mut editing =
+        Editing { path, description, text: account.claims().map(String::from), console };
+    editing.save(&claims.to_string())?;
+    let file = path.display();
     if let Some(rules) = rules {
-        return guide::Guide { rules, texts, section, path: &path, description, advice, console }
-            .run();
-    }
-    let open = account
-        .prose
-        .sentences
-        .iter()
-        .zip(&account.is_spoken_for)
-        .filter(|it| it.0.1.is_open() && !it.1)
-        .count();
-    match common.json {
-        true => console
-            .json(&json!({"claims": inputs.claims.map(|it| &it.text), "file": path, "open": open})),
-        false => console.print(&format!(
-            "{} is up to date, with {} left open.\n",
-            path.display(),
-            count(open, "sentence")
-        )),
+        sowlang::guide(&rules, &section.read(description, Some(path))?, &advice, &mut editing)?;
+        console.print(&format!("Your answers are in {file}.\n"))
+    } else if common.json {
+        console.json(&Updated { file: path, claims })
+    } else {
+        console.print(&format!(
+            "{file} is up to date, with {} left open.\n",
+            count(claims.open, "sentence")
+        ))
     }
 }

@@ -4,15 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sowlang::text::count;
+use sowlang::{Error, Form, Problem, Replayed};
 
-use super::is_standard_stream;
-use super::output::{Console, Failure};
-use crate::diagnostic::Problem;
-use crate::disk::{OutputFile, Outputs, unwritable};
-use crate::records::replaying::Reading;
-use crate::records::transcript::Transcript;
-use crate::records::writing::Form;
-use crate::text::words::count;
+use super::console::Console;
+use crate::disk::{OutputFile, Outputs, form_of, is_standard_stream, unwritable};
 
 #[derive(Args)]
 #[group(skip)]
@@ -49,7 +45,7 @@ impl Exports {
     pub(super) fn new(arguments: &Arguments, outputs: Outputs) -> Result<Option<Exports>, Problem> {
         let path = arguments.save.as_deref().filter(|path| !is_standard_stream(path));
         let form = match (arguments.to, path) {
-            (None, Some(path)) => Form::of(path)?,
+            (None, Some(path)) => form_of(path)?,
             (form, _) => form.unwrap_or(Form::Ogn),
         };
         let target = match path {
@@ -73,12 +69,10 @@ impl Exports {
     pub(super) fn add(
         &mut self,
         number: usize,
-        transcript: &Transcript,
-        reading: &Reading,
+        replayed: &Replayed,
         console: &mut Console,
-    ) -> Result<(), Failure> {
-        let text =
-            self.form.write(&reading.start(), &reading.moves, &transcript.remarks(reading))?;
+    ) -> Result<(), Error> {
+        let Some(text) = replayed.export(self.form).transpose()? else { return Ok(()) };
         let extension = if self.form == Form::Ogn { "ogn" } else { "jsonl" };
         let gap = if self.form == Form::Ogn && self.written > 0 { "\n" } else { "" };
         self.written += 1;
@@ -98,7 +92,7 @@ impl Exports {
         games: usize,
         is_whole: bool,
         console: &mut Console,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Error> {
         let mut warn = |message: String| console.report(&Problem::new(message).warning());
         if let Target::File(file) = self.target {
             if !is_whole || self.written == 0 {

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
+use sowlang::Problem;
+use sowlang::text::count;
 use walkdir::WalkDir;
-
-use crate::catalogue::unreadable;
-use crate::diagnostic::Problem;
-use crate::text::words::{count, list};
 
 /// How the names of records end.
 const EXTENSIONS: [&str; 9] = ["ogn", "pgn", "txt", "csv", "tsv", "jsonl", "ndjson", "json", ""];
@@ -38,7 +36,7 @@ pub(super) fn records_in(folder: &Path) -> Result<(Vec<PathBuf>, Option<Problem>
     let shown =
         entries.into_iter().filter_entry(|it| !it.file_name().to_string_lossy().starts_with('.'));
     let paths: Result<Vec<_>, _> = shown.map(|it| it.map(|it| it.into_path())).collect();
-    let paths = paths.map_err(|error| unreadable(&name, &std::io::Error::other(error)))?;
+    let paths = paths.map_err(|error| Problem::unreadable(&name, &std::io::Error::other(error)))?;
     let is_record = |path: &PathBuf| {
         let extension = path.extension().unwrap_or_default();
         path.is_file() && EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))
@@ -52,6 +50,7 @@ pub(super) fn records_in(folder: &Path) -> Result<(Vec<PathBuf>, Option<Problem>
     }
     let named = others.iter().take(NAMED).map(|it| it.display().to_string());
     let more = (others.len() > NAMED).then(|| count(others.len() - NAMED, "other file"));
-    let warning = format!("not taken for records: {}", list(named.chain(more), "and"));
+    let warning =
+        format!("not taken for records: {}", named.chain(more).collect::<Vec<_>>().join(", "));
     Ok((records, (!others.is_empty()).then(|| Problem::new(warning).warning())))
 }

@@ -1,21 +1,14 @@
-//! The files of recorded games that a command is given.
+//! The files of recorded games that `replay` and `identify` read, and `identify` itself.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use sowlang::{Error, IdentifyOptions, Notation, Problem, RecordedGame, ReplayOptions};
 
-use super::output::Console;
-use super::{files, is_standard_stream, shown};
-use crate::catalogue::unreadable;
-use crate::diagnostic::Problem;
-use crate::records::notation::Notation;
-use crate::records::reader::Transcripts;
-use crate::records::replaying::ReplayOptions;
-use crate::records::transcript::Transcript;
-use crate::text::decode::printable;
+use super::console::Console;
+use super::{Common, files, load, open, refuse_shared_input, shown};
+use crate::disk::is_standard_stream;
 
 #[derive(Args)]
 pub(super) struct GameFiles {
@@ -38,24 +31,15 @@ fn notations() -> impl TypedValueParser<Value = Notation> {
         let (name, aliases, about) = notation.about();
         PossibleValue::new(name).aliases(aliases).help(about)
     };
-    PossibleValuesParser::new(Notation::ALL.map(value))
+    PossibleValuesParser::new(Notation::ALL.iter().copied().map(value))
         .try_map(|name| Notation::named(&name).ok_or("there is no such notation"))
 }
 
-/// One game of a file, or the reason why the file can be read no further.
-pub(super) struct Found {
-    /// "games.ogn, game 3"
-    pub(super) title: String,
-    /// `None` where only warnings were left.
-    pub(super) transcript: Option<Result<Transcript, Problem>>,
-    /// Its file holds no other.
-    pub(super) is_alone: bool,
-    pub(super) warnings: Vec<Problem>,
-}
-
 impl GameFiles {
-    pub(super) fn manner(&self) -> ReplayOptions {
-        ReplayOptions { notation: self.notation, plays_on: self.play_on, proven: None }
+    pub(super) fn options(&self) -> ReplayOptions {
+        let mut options = ReplayOptions::default();
+        (options.notation, options.plays_on) = (self.notation, self.play_on);
+        options
     }
 
     /// The files to read, with wildcards and folders expanded. `rules` may want standard input too.
@@ -64,9 +48,7 @@ impl GameFiles {
         rules: &[PathBuf],
         console: &mut Console,
     ) -> Result<Vec<PathBuf>, Problem> {
-        if self.files.iter().chain(rules).filter(|it| is_standard_stream(it)).count() > 1 {
-            return Err(Problem::new("standard input can be read only once"));
-        }
+        refuse_shared_input(self.files.iter().chain(rules))?;
         let mut paths = Vec::new();
         for path in files::matching(&self.files) {
             let is_folder = path.is_dir() && !is_standard_stream(&path);
@@ -78,36 +60,35 @@ impl GameFiles {
         Ok(paths)
     }
 
-    fn open(&self, path: &Path, name: &str) -> Result<Transcripts<'static>, Problem> {
-        let input: Box<dyn Read> = if is_standard_stream(path) {
-            Box::new(io::stdin().lock())
-        } else {
-            Box::new(File::open(path).map_err(|error| unreadable(name, &error))?)
-        };
-        Ok(Transcripts::new(name, input)?.by_line(self.game_per_line))
+    pub(super) fn games_in(&self, path: &Path) -> impl Iterator<Item = RecordedGame> + use<> {
+        sowlang::read_games(&shown(path), open(path), self.game_per_line)
     }
+}
 
-    pub(super) fn games_in(&self, path: &Path) -> impl Iterator<Item = Found> + use<> {
-        let name = printable(&shown(path));
-        let (mut games, mut failure) = match self.open(path, &name) {
-            Ok(games) => (Some(games), None),
-            Err(problem) => (None, Some(Err(problem))),
-        };
-        (1..).map_while(move |number: u64| {
-            let transcript = failure.take().or_else(|| games.as_mut()?.next());
-            let is_alone = number == 1 && !games.as_mut().is_some_and(Transcripts::has_more);
-            let transcript = match transcript {
-                Some(Ok(it)) if is_alone && it.is_empty() => {
-                    Some(Err(unreadable(&name, &io::Error::other("it holds no moves"))))
-                }
-                other => other,
-            };
-            let warnings = games.as_mut().map(Transcripts::warnings).unwrap_or_default();
-            if transcript.is_none() && warnings.is_empty() {
-                return None;
-            }
-            let title = if is_alone { name.clone() } else { format!("{name}, game {number}") };
-            Some(Found { title, transcript, is_alone, warnings })
-        })
+#[derive(Args)]
+pub(super) struct Identify {
+    #[command(flatten)]
+    games: GameFiles,
+    /// Try only this file or built-in game; may be repeated [default: every built-in game]
+    #[arg(long)]
+    rules: Vec<PathBuf>,
+    /// Explain every game that fits, and every one that does not
+    #[arg(long)]
+    all: bool,
+}
+
+impl Identify {
+    pub(super) fn run(&self, common: &Common, console: &mut Console) -> Result<(), Error> {
+        let files = self.games.paths(&self.rules, console)?;
+        let named = |path: &PathBuf| load(path).map(|rules| (path.to_string_lossy().into(), rules));
+        let mut options = IdentifyOptions::default();
+        options.rulesets =
+            files::matching(&self.rules).iter().map(named).collect::<Result<_, _>>()?;
+        (options.settings, options.replaying, options.all) =
+            (common.set.clone(), self.games.options(), self.all);
+        let games = files.iter().flat_map(|it| self.games.games_in(it));
+        let readable = games.filter(|game| game.fault().inspect(|it| console.refuse(it)).is_none());
+        let found = sowlang::identify(readable, &options)?;
+        console.show(&found)
     }
 }

@@ -1,43 +1,34 @@
-//! The command line. Not part of the library's interface.
+//! The command line: arguments in, the library's results out.
 
 mod accounts;
-mod check;
 mod claims;
-mod diff;
-mod effort;
+mod console;
 mod exports;
 mod files;
 mod games;
-mod guide;
-mod identify;
-mod inspect;
-mod list;
 mod model;
-mod output;
 mod play;
+mod progress;
 mod replay;
+mod rules;
+mod scoresheet;
 mod serve;
-mod setup;
 mod shell;
 mod simulate;
-mod solve;
 mod terminal_game;
-mod traits;
 mod verify;
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+use sowlang::text::printable;
+use sowlang::{Error, Problem, Ruleset, Status};
 
-use self::output::{Console, Failure, Verdict};
-use crate::diagnostic::{Error, Problem};
+use self::console::Console;
 use crate::disk::{OutputFile, Outputs, is_standard_stream, unwritable};
-use crate::model::options::option_name;
-use crate::program::Ruleset;
-use crate::records::transcript::Transcript;
-use crate::text::decode::printable;
 
 /// A language and toolkit for the rules of mancala games.
 ///
@@ -73,10 +64,10 @@ enum Command {
     Replay(replay::Arguments),
     /// Find the built-in games and options that explain recorded games
     #[command(after_help = "Example: sow identify fieldwork.csv")]
-    Identify(identify::Arguments),
+    Identify(games::Identify),
     /// Find a ruleset's errors, run its examples, and look for gaps
     #[command(after_help = "Example: sow check my-game.sow")]
-    Check(check::Arguments),
+    Check(rules::Check),
     /// Check a ruleset against a description, sentence by sentence
     #[command(after_help = "Example: sow verify uril account.txt")]
     Verify(verify::Arguments),
@@ -91,13 +82,13 @@ enum Command {
     },
     /// Print the traits that hold of a ruleset
     #[command(after_help = "Example: sow profile oware")]
-    Profile(traits::Profiling),
+    Profile(rules::Profile),
     /// Print a first ruleset from a description
     #[command(after_help = "Example: sow draft account.txt > my-game.sow")]
-    Draft(traits::Drafting),
+    Draft(accounts::Draft),
     /// Find a shortest game that tells two rulesets apart
     #[command(after_help = "Example: sow diff uril oware")]
-    Diff(diff::Arguments),
+    Diff(rules::Diff),
     /// Say a ruleset in plain English
     #[command(after_help = "Example: sow explain kalah --set empty_capture=true")]
     Explain {
@@ -106,7 +97,7 @@ enum Command {
     },
     /// Draw a position
     #[command(after_help = "Example: sow show uril --moves \"F f B\"")]
-    Show(inspect::Show),
+    Show(rules::Show),
     /// Play a game in the terminal, against the computer or a person
     #[command(after_help = "Example: sow play oware --north hard --save game.ogn")]
     Play(play::Arguments),
@@ -115,13 +106,13 @@ enum Command {
     Serve(serve::Arguments),
     /// Count the sequences of exactly DEPTH plies
     #[command(after_help = "Example: sow perft kalah 8")]
-    Perft(inspect::Perft),
+    Perft(rules::Perft),
     /// Play many games, and report who wins and how
     #[command(after_help = "Example: sow simulate kalah --games 100000 --sweep seeds=3..6")]
     Simulate(simulate::Arguments),
     /// Find the value of the start or of a position, and a best line
     #[command(after_help = "Example: sow solve kalah --set seeds=3 --each-move")]
-    Solve(solve::Arguments),
+    Solve(rules::Solve),
     /// List the built-in games
     #[command(after_help = "Example: sow list ethiopia")]
     List {
@@ -174,6 +165,21 @@ fn shown(path: &Path) -> std::borrow::Cow<'_, str> {
     if is_standard_stream(path) { "standard input".into() } else { path.to_string_lossy() }
 }
 
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if is_standard_stream(path) {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(File::open(path)?)
+    })
+}
+
+fn refuse_shared_input<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Problem> {
+    match inputs.into_iter().filter(|it| is_standard_stream(it)).count() {
+        ..=1 => Ok(()),
+        _ => Err(Problem::new("only one input can come from standard input")),
+    }
+}
+
 fn load(rules: &Path) -> Result<Ruleset, Error> {
     match is_standard_stream(rules) {
         true => Ruleset::read("standard input", io::stdin().lock()),
@@ -194,59 +200,57 @@ impl Common {
     ) -> Outputs {
         Outputs::new(rules.into_iter().flat_map(Ruleset::files).chain(inputs), self.force)
     }
-
-    /// The rules with a record's own options, but for those that `--set` overrules.
-    fn for_record(&self, rules: &Ruleset, record: &Transcript) -> Result<Ruleset, Problem> {
-        let is_set = |name: &str| self.set.iter().any(|it| option_name(&it.0) == option_name(name));
-        record.options_applied(rules, is_set)
-    }
 }
 
 /// Runs the command that the process was given.
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     let Cli { command, common } = Cli::try_parse().unwrap_or_else(|error| {
         // The error quotes the arguments, and a file's name may hold escape codes.
         let arguments = std::env::args_os().map(|it| printable(&it.to_string_lossy()));
         Cli::try_parse_from(arguments).err().unwrap_or(error).exit()
     });
-    let mut console = Console::new();
-    let has_no_rules = matches!(
-        command,
+    let mut console = Console::new(common.json);
+    let done = run(&command, &common, &mut console);
+    ExitCode::from(match console.finish(done) {
+        Status::Agrees => 0,
+        Status::Disagrees => 1,
+        Status::Incomplete => 3,
+        _ => 2,
+    })
+}
+
+fn run(command: &Command, common: &Common, console: &mut Console) -> Result<(), Error> {
+    match command {
         Command::Claims(claims::Arguments { guide: None, .. })
-            | Command::Traits { .. }
-            | Command::Draft(_)
-            | Command::List { .. }
-            | Command::Completions { .. }
-            | Command::Man
-    );
-    let done: Result<(), Failure> = match command {
-        _ if has_no_rules && !common.set.is_empty() => {
+        | Command::Traits { .. }
+        | Command::Draft(_)
+        | Command::List { .. }
+        | Command::Completions { .. }
+        | Command::Man
+            if !common.set.is_empty() =>
+        {
             Err(Problem::new("this command loads no ruleset, so --set has nothing to set").into())
         }
-        Command::Replay(arguments) => replay::run(&arguments, &common, &mut console),
-        Command::Identify(arguments) => identify::run(&arguments, &common, &mut console),
-        Command::Check(arguments) => check::run(&arguments, &common, &mut console),
-        Command::Verify(arguments) => verify::run(&arguments, &common, &mut console),
-        Command::Claims(arguments) => claims::run(&arguments, &common, &mut console),
-        Command::Traits { words } => traits::list(&words, &common, &mut console),
-        Command::Profile(arguments) => traits::profile(&arguments, &common, &mut console),
-        Command::Draft(arguments) => traits::draft(&arguments, &common, &mut console),
-        Command::Diff(arguments) => diff::run(&arguments, &common, &mut console),
-        Command::Explain { rules } => inspect::explain(&rules, &common, &mut console),
-        Command::Show(setup) => inspect::show(&setup, &common, &mut console),
-        Command::Perft(arguments) => inspect::perft(&arguments, &common, &mut console),
-        Command::Simulate(arguments) => simulate::run(&arguments, &common, &mut console),
-        Command::Solve(arguments) => solve::run(&arguments, &common, &mut console),
-        Command::Play(arguments) => play::run(&arguments, &common, &mut console),
-        Command::Serve(arguments) => serve::run(&arguments, &common, &mut console),
-        Command::Completions { shell } => shell::completions(shell, &mut console),
-        Command::Man => shell::man(&mut console),
-        Command::List { words } => list::run(&words, &common, &mut console),
-    };
-    ExitCode::from(match console.finish(done) {
-        Verdict::Agrees => 0,
-        Verdict::Incomplete => 3,
-        Verdict::Disagrees => 1,
-        Verdict::Unreadable => 2,
-    })
+        Command::List { words } => {
+            console.show(&sowlang::list(&Vec::from_iter(words.iter().map(String::as_str)))?)
+        }
+        Command::Explain { rules } => console.show(&sowlang::explain(&common.load(rules)?)),
+        Command::Traits { words } => console.show(&sowlang::traits(&words.join(" "))),
+        Command::Profile(it) => console.show(&sowlang::profile(&common.load(&it.rules)?, it.seed)),
+        Command::Draft(it) => console.show(&it.run()?),
+        Command::Diff(it) => console.show(&it.run(common)?),
+        Command::Perft(it) => console.show(&it.run(common)?),
+        Command::Solve(it) => console.show(&it.run(common)?),
+        Command::Check(it) => it.run(common, console),
+        Command::Show(it) => it.run(common, console),
+        Command::Identify(it) => it.run(common, console),
+        Command::Replay(it) => replay::run(it, common, console),
+        Command::Verify(it) => verify::run(it, common, console),
+        Command::Claims(it) => claims::run(it, common, console),
+        Command::Simulate(it) => simulate::run(it, common, console),
+        Command::Play(it) => play::run(it, common, console),
+        Command::Serve(it) => serve::run(it, common, console),
+        Command::Completions { shell } => shell::completions(*shell, console),
+        Command::Man => shell::man(console),
+    }
 }

@@ -4,17 +4,10 @@ use std::time::Duration;
 
 use clap::Args;
 use serde_json::Value;
+use sowlang::text::quoted;
+use sowlang::{Account, Advice, Error, Problem, limits};
 
-use super::output::{Console, Verdict};
-use crate::diagnostic::Problem;
-use crate::limits;
-use crate::reader::model;
-use crate::text::words::quoted;
-use crate::verify::account::Account;
-use crate::verify::claims_file::Advice;
-
-/// After so many failures in a row, the server is asked no more.
-const PATIENCE: usize = 3;
+use super::progress::Bar;
 
 #[derive(Args)]
 pub(super) struct Model {
@@ -88,58 +81,14 @@ impl Server {
 }
 
 impl Model {
-    /// What was had is kept if the server fails.
-    pub(super) fn advise(
-        &self,
-        account: &Account,
-        console: &mut Console,
-    ) -> Result<Advice, Problem> {
+    pub(super) fn advise(&self, account: &Account) -> Result<Advice, Error> {
         let Some(url) = &self.model else { return Ok(Advice::default()) };
         let server = Server::new(url, self.model_timeout)?;
         // llama.cpp takes any name, so a server that lists none is still asked.
         let listed =
             || Some(server.ask("models", None).ok()?["data"][0]["id"].as_str()?.to_string());
         let name = self.model_name.clone().or_else(listed).unwrap_or("default".into());
-        let sentences = &account.prose.sentences;
-        let open: Vec<_> = (0..sentences.len())
-            .filter(|&at| sentences[at].1.is_open() && !account.is_spoken_for[at])
-            .collect();
-        let (mut advice, mut failures) = (vec![Vec::new(); sentences.len()], 0);
-        let progress = indicatif::ProgressBar::new(open.len() as u64);
-        for at in progress.wrap_iter(open.into_iter()) {
-            let sentence = &sentences[at].0;
-            let reply =
-                server.ask("chat/completions", Some(&model::question(&name, &sentence.text)));
-            match reply.and_then(|it| {
-                model::answer(&it).ok_or("its answer is not in the vocabulary".into())
-            }) {
-                Ok(statements) => (advice[at], failures) = (statements, 0),
-                Err(why) => {
-                    failures += 1;
-                    let message = format!(
-                        "{url} gave no suggestion for the sentence on line {}: {why}",
-                        sentence.line
-                    );
-                    let help = if failures == PATIENCE {
-                        "it is asked about no further sentence"
-                    } else {
-                        ""
-                    };
-                    progress.suspend(|| console.report(&Problem::new(message).with_help(help)));
-                    console.note(Verdict::Unreadable);
-                    if failures == PATIENCE {
-                        break;
-                    }
-                }
-            }
-        }
-        progress.finish_and_clear();
-        let shown = name
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .chars()
-            .filter(|c| c.is_alphanumeric() || "-_.:".contains(*c));
-        Ok(Advice { model: shown.take(60).collect(), suggestions: advice })
+        let send = |question: &Value| server.ask("chat/completions", Some(question));
+        sowlang::advise(account, (url, &name), send, &Bar::new())
     }
 }

@@ -1,27 +1,18 @@
 //! `sow play`
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use sowlang::text::read_text;
+use sowlang::{Error, Problem, Session, limits};
 
-use super::Common;
-use super::output::{Console, Failure};
-use super::setup::Setup;
-use super::terminal_game::{Seat, Settings, TerminalGame};
-use crate::analysis::players::fresh_seed;
-use crate::catalogue::unreadable;
-use crate::diagnostic::{Error, Problem};
+use super::console::Console;
+use super::rules::Setup;
+use super::scoresheet::Scoresheet;
+use super::terminal_game::{Seat, TerminalGame};
+use super::{Common, open};
 use crate::disk::is_standard_stream;
-use crate::engine::{Game, Move};
-use crate::limits;
-use crate::program::Ruleset;
-use crate::records::reader::Transcripts;
-use crate::records::replaying::ReplayOptions;
-use crate::records::writing::Remarks;
-use crate::report::json::game_json;
-use crate::text::decode::read_text;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -51,7 +42,7 @@ pub(super) fn run(
     arguments: &Arguments,
     common: &Common,
     console: &mut Console,
-) -> Result<(), Failure> {
+) -> Result<(), Error> {
     let files = [Some(&arguments.setup.rules), arguments.resume.as_ref(), arguments.save.as_ref()];
     if files.into_iter().flatten().any(|path| is_standard_stream(path)) {
         return Err(Problem::new(
@@ -60,53 +51,23 @@ pub(super) fn run(
         .into());
     }
     let rules = common.load(&arguments.setup.rules)?;
-    let Some(start) = arguments.setup.start(&rules, console)? else { return Ok(()) };
-    let (start, moves, remarks) = match &arguments.resume {
-        Some(path) => resumed(path, &rules, common)?,
-        None => (start, Vec::new(), Remarks::default()),
+    let session = match &arguments.resume {
+        Some(path) => {
+            let (name, text) = (
+                path.to_string_lossy(),
+                open(path).and_then(|it| read_text(it, limits::GAME_BYTES)),
+            );
+            let text = text.map_err(|error| Problem::unreadable(&name, &error))?;
+            Session::resume(&rules, &common.set, (&name, &text), arguments.seed)?
+        }
+        None => Session::new(arguments.setup.start().game(&rules)?, arguments.seed),
     };
-    let settings = Settings {
-        start,
-        seats: [arguments.south, arguments.north],
-        remarks,
-        resumed: arguments.resume.clone(),
-        outputs: common.outputs(Some(&rules), []),
-        time: Duration::from_secs(arguments.time.into()),
-        seed: arguments.seed.unwrap_or_else(fresh_seed),
-        is_aside: common.json,
-    };
-    let mut game = TerminalGame::new(settings, moves, console);
-    arguments.save.as_deref().map(|path| game.save_as(path)).transpose()?;
-    let (game, moves) = game.play()?;
-    if common.json {
-        let mut json = game_json(&game);
-        json["moves"] = moves.iter().map(|ply| game.notation(ply)).collect();
-        return console.json(&json);
-    }
-    Ok(())
-}
-
-fn resumed(
-    path: &Path,
-    rules: &Ruleset,
-    common: &Common,
-) -> Result<(Game, Vec<Move>, Remarks), Error> {
-    let name = path.to_string_lossy();
-    let text = File::open(path).and_then(|file| read_text(file, limits::GAME_BYTES));
-    let text = text.map_err(|error| unreadable(&name, &error))?;
-    let mut games = Transcripts::new(&name, text.as_bytes())?;
-    let (Some(transcript), false) = (games.next(), games.has_more()) else {
-        return Err(Problem::new(format!("{name} must hold exactly one game to go on with")).into());
-    };
-    let transcript = transcript?;
-    let rules = common.for_record(rules, &transcript)?;
-    let replay = transcript.replay(&rules, &mut ReplayOptions::default())?;
-    if let Some(disagreement) = replay.disagreement() {
-        return Err(disagreement.problem().clone().into());
-    }
-    let mut remarks = Remarks { early_result: None, ..transcript.remarks(&replay.reading) };
-    // The file may be written over, so what stands above the game is kept too.
-    let above: Vec<_> = text.lines().take(transcript.source.lines_before).collect();
-    remarks.comments.insert(0, (0, above.join(" ")));
-    Ok((replay.reading.start(), replay.reading.moves, remarks))
+    let mut scoresheet =
+        Scoresheet::new(common.outputs(Some(&rules), []), arguments.resume.as_deref());
+    arguments.save.iter().try_for_each(|path| scoresheet.save_as(path, &session))?;
+    let (seats, time) =
+        ([arguments.south, arguments.north], Duration::from_secs(arguments.time.into()));
+    let session =
+        TerminalGame { console, session, scoresheet, seats, time, is_aside: common.json }.play()?;
+    if common.json { console.json(&session) } else { Ok(()) }
 }

@@ -7,14 +7,12 @@ use std::time::Duration;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
 use serde_json::{Map, json};
+use sowlang::limits::REQUEST_BYTES;
+use sowlang::{Error, Problem, Ruleset, Status, looks_like_path};
 
 use super::Common;
-use super::effort::Threads;
-use super::output::{Console, Failure, Verdict};
-use crate::catalogue::{built_in, looks_like_path, unreadable};
-use crate::diagnostic::Problem;
+use super::console::Console;
 use crate::disk::is_standard_stream;
-use crate::limits::REQUEST_BYTES;
 use crate::workbench::jobs;
 use crate::workbench::server::{self, RulesFile, Workbench};
 
@@ -37,7 +35,7 @@ pub(super) fn run(
     arguments: &Arguments,
     common: &Common,
     console: &mut Console,
-) -> Result<(), Failure> {
+) -> Result<(), Error> {
     let time = Duration::from_secs(arguments.time.into());
     if let Some(job) = &arguments.job {
         return work(job, time, console);
@@ -54,7 +52,7 @@ pub(super) fn run(
         }
         Some(name) => {
             let name = name.to_string_lossy();
-            built_in(&name)?;
+            Ruleset::built_in(&name)?;
             game = Some(name.into_owned());
         }
         None => {}
@@ -85,7 +83,7 @@ pub(super) fn run(
     match server::serve(listener, workbench).map_err(failed)? {}
 }
 
-fn work(job: &str, time: Duration, console: &mut Console) -> Result<(), Failure> {
+fn work(job: &str, time: Duration, console: &mut Console) -> Result<(), Error> {
     // The server stops its jobs, unless it has been killed itself.
     std::thread::spawn(move || {
         std::thread::sleep(time + Duration::from_secs(1));
@@ -93,11 +91,11 @@ fn work(job: &str, time: Duration, console: &mut Console) -> Result<(), Failure>
     });
     let mut request = Vec::new();
     let read = io::stdin().take(REQUEST_BYTES as u64).read_to_end(&mut request);
-    read.map_err(|error| unreadable("the request", &error))?;
-    match Threads::default().run(|_| jobs::run(job, &request))? {
+    read.map_err(|error| Problem::unreadable("the request", &error))?;
+    match jobs::run(job, &request) {
         Ok(answer) => console.json(&answer),
         Err(error) => {
-            console.note(Verdict::Unreadable);
+            console.note(Status::Unreadable);
             console.json(&jobs::problems_json(&error))
         }
     }

@@ -4,21 +4,19 @@ use std::io;
 
 use clap::CommandFactory;
 use clap_mangen::Man;
+use sowlang::Error;
 
 use super::Cli;
-use super::output::{Console, Failure};
+use super::console::{Console, unprintable};
 
-pub(super) fn completions(
-    shell: clap_complete::Shell,
-    console: &mut Console,
-) -> Result<(), Failure> {
+pub(super) fn completions(shell: clap_complete::Shell, console: &mut Console) -> Result<(), Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "sow", &mut script);
     console.print(&String::from_utf8_lossy(&script))
 }
 
-pub(super) fn man(console: &mut Console) -> Result<(), Failure> {
-    console.print(&man_page().map_err(Failure::Output)?)
+pub(super) fn man(console: &mut Console) -> Result<(), Error> {
+    console.print(&man_page().map_err(unprintable)?)
 }
 
 /// One page with a section for each command, so that a single file installs it.

@@ -3,17 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use sowlang::{Error, Problem, Ruleset, VerifyOptions};
 
-use super::accounts::{Claims, Section, refuse_shared_input};
-use super::output::{Console, Failure, Verdict};
-use super::{Common, Page, files, is_standard_stream};
-use crate::diagnostic::Problem;
-use crate::jobs::accounts::Accounts;
-use crate::jobs::verification::Verification;
-use crate::program::Ruleset;
-use crate::report::pages;
-use crate::report::verification;
-use crate::verify::{self, Conclusion};
+use super::accounts::{Claims, Section};
+use super::console::Console;
+use super::{Common, Page, files, refuse_shared_input};
+use crate::disk::is_standard_stream;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -75,37 +70,27 @@ pub(super) fn run(
     arguments: &Arguments,
     common: &Common,
     console: &mut Console,
-) -> Result<(), Failure> {
-    let Arguments { claims, strict, .. } = arguments;
+) -> Result<(), Error> {
+    let Arguments { claims, section, .. } = arguments;
     let descriptions = &files::matching(&arguments.descriptions);
     arguments.refuse_misuse(descriptions)?;
-    let texts =
-        descriptions.iter().map(|it| claims.read_with(it)).collect::<Result<Vec<_>, _>>()?;
+    let accounts = descriptions.iter().map(|it| section.read(it, claims.path(it).as_deref()));
+    let accounts = accounts.collect::<Result<Vec<_>, _>>()?;
     let rules = common.load(&arguments.rules)?;
     let inputs = descriptions.iter().flat_map(|it| claims.path(it).into_iter().chain([it.clone()]));
     let outputs = common.outputs(Some(&rules), inputs.chain([arguments.rules.clone()]));
     let page = arguments.page.create(&outputs, None)?;
 
-    let mut reports = Vec::new();
-    for inputs in texts.iter().map(|it| it.inputs(&arguments.section)) {
-        let report = verify::report(&rules, &inputs, arguments.seed, !arguments.no_questions)?;
-        report.warnings.iter().for_each(|it| console.report(it));
-        console.note(match report.conclusion() {
-            Conclusion::Obeys => Verdict::Agrees,
-            Conclusion::Incomplete if !strict => Verdict::Incomplete,
-            _ => Verdict::Disagrees,
-        });
-        reports.push((report, inputs));
+    let mut options = VerifyOptions::default();
+    (options.seed, options.questions, options.strict) =
+        (arguments.seed, !arguments.no_questions, arguments.strict);
+    let reports = accounts.iter().map(|it| sowlang::verify_account(&rules, it, options));
+    let reports = reports.collect::<Result<Vec<_>, _>>()?;
+    if let [report] = &reports[..] {
+        page.map(|it| it.finish_sealed(report.page())).transpose()?;
+        return console.show(report);
     }
-    if let [(report, inputs)] = &reports[..] {
-        page.map(|it| it.finish_with(&pages::verification::page(report, inputs, *strict)))
-            .transpose()?;
-        return match common.json {
-            true => console.json(&Verification::new(report, inputs)),
-            false => console.print(&verification::text(report, inputs, *strict)),
-        };
-    }
-    let accounts = Accounts::new(&reports);
-    page.map(|it| it.finish_with(&accounts.page(*strict))).transpose()?;
-    if common.json { console.json(&accounts) } else { console.print(&accounts.text(*strict)) }
+    let all = sowlang::side_by_side(reports);
+    page.map(|it| it.finish_sealed(all.page())).transpose()?;
+    console.show(&all)
 }

@@ -4,5 +4,5 @@ mod problem;
 mod source;
 
 pub(crate) use problem::Mistake;
-pub use problem::{Error, Problem};
+pub use problem::{Error, Problem, Status};
 pub(crate) use source::{Place, Source, Span};

@@ -1,8 +1,10 @@
 //! Diagnostics: what is wrong, where, and what to do about it.
 
 use std::fmt::{self, Display};
+use std::io;
 
 use miette::{Diagnostic, LabeledSpan, Severity, SourceCode};
+use serde::{Serialize, Serializer};
 
 use super::source::{Place, Source, Span};
 use crate::text::decode::printable;
@@ -20,10 +22,33 @@ struct Details {
     help: Option<String>,
     severity: Severity,
     related: Vec<Problem>,
+    illustration: Option<String>,
+    is_disagreement: bool,
+}
+
+/// What a job comes to, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Status {
+    /// All agrees.
+    Agrees,
+    /// Nothing disagrees, but not all was checked.
+    Incomplete,
+    /// The input was read, and something in it disagrees.
+    Disagrees,
+    /// The input could not be read or checked.
+    Unreadable,
+}
+
+impl Status {
+    pub(crate) fn of(agrees: bool) -> Status {
+        if agrees { Status::Agrees } else { Status::Disagrees }
+    }
 }
 
 impl Problem {
-    pub(crate) fn new(message: impl AsRef<str>) -> Problem {
+    /// An error with no place. Control characters in its words are made harmless.
+    pub fn new(message: impl AsRef<str>) -> Problem {
         Problem(Box::new(Details {
             message: printable(message.as_ref()),
             place: None,
@@ -31,7 +56,43 @@ impl Problem {
             help: None,
             severity: Severity::Error,
             related: Vec::new(),
+            illustration: None,
+            is_disagreement: false,
         }))
+    }
+
+    /// The error for a file that cannot be read.
+    pub fn unreadable(name: &str, error: &io::Error) -> Problem {
+        let reason = match error.kind() {
+            io::ErrorKind::NotFound => "there is no such file".into(),
+            io::ErrorKind::IsADirectory => "it is a folder".into(),
+            _ => error.to_string(),
+        };
+        Problem::new(format!("cannot read {name}: {reason}"))
+    }
+
+    pub(crate) fn illustrated(mut self, illustration: Option<String>) -> Problem {
+        self.0.illustration = illustration;
+        self
+    }
+
+    /// Text to show below it, such as a board.
+    pub fn illustration(&self) -> Option<&str> {
+        self.0.illustration.as_deref()
+    }
+
+    pub(crate) fn disagreement(mut self) -> Problem {
+        self.0.is_disagreement = true;
+        self
+    }
+
+    /// What a job that stops at it comes to.
+    pub fn status(&self) -> Status {
+        match self.is_error() {
+            true if self.0.is_disagreement => Status::Disagrees,
+            true => Status::Unreadable,
+            false => Status::Agrees,
+        }
     }
 
     pub(crate) fn at(mut self, place: Place) -> Problem {
@@ -44,7 +105,8 @@ impl Problem {
         self
     }
 
-    pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Problem {
+    /// The same, with what to do about it.
+    pub fn with_help(mut self, help: impl AsRef<str>) -> Problem {
         let help = printable(help.as_ref());
         self.0.help = (!help.is_empty()).then_some(help);
         self
@@ -55,7 +117,8 @@ impl Problem {
         self
     }
 
-    pub(crate) fn warning(mut self) -> Problem {
+    /// The same, as a warning.
+    pub fn warning(mut self) -> Problem {
         self.0.severity = Severity::Warning;
         self
     }
@@ -68,7 +131,7 @@ impl Problem {
     }
 
     /// The problem alone, and then each other place to look at.
-    pub(crate) fn parts(&self) -> Vec<Problem> {
+    pub fn parts(&self) -> Vec<Problem> {
         let mut alone = self.clone();
         let related = std::mem::take(&mut alone.0.related);
         [alone].into_iter().chain(related).collect()
@@ -85,6 +148,33 @@ impl Problem {
     /// The file, line and column (both from 1), if the problem has a place.
     pub fn location(&self) -> Option<(&str, usize, usize)> {
         self.0.place.as_ref().map(|place| (place.file.as_str(), place.line, place.column))
+    }
+}
+
+/// `{severity, message, help, file, line, column, length}`
+impl Serialize for Problem {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            severity: &'a str,
+            message: &'a str,
+            help: Option<&'a str>,
+            file: Option<&'a str>,
+            line: Option<usize>,
+            column: Option<usize>,
+            length: Option<usize>,
+        }
+        let place = self.place();
+        let json = Json {
+            severity: if self.is_error() { "error" } else { "warning" },
+            message: &self.0.message,
+            help: self.0.help.as_deref(),
+            file: place.map(|it| it.file.as_str()),
+            line: place.map(|it| it.line),
+            column: place.map(|it| it.column),
+            length: place.map(|it| it.pieces().1.chars().count()),
+        };
+        json.serialize(serializer)
     }
 }
 
@@ -121,7 +211,7 @@ impl Diagnostic for Problem {
 /// assert_eq!(problem.location(), Some(("ruleset", 2, 9)));
 /// assert_eq!(problem.to_string(), "there is no game or file called `kalha`");
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Error(pub(crate) Vec<Problem>);
 
 impl Error {

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once};
 
 use same_file::Handle;
+use sowlang::{Form, Problem};
 
-use self::seal::is_sealed;
-use crate::diagnostic::Problem;
+use self::seal::{is_sealed, sealed};
 
 /// Held while a temporary file has a name, so that Ctrl-C waits until it has none.
 static RENAMING: Mutex<()> = Mutex::new(());
@@ -41,6 +41,18 @@ pub(crate) fn is_standard_stream(path: &Path) -> bool {
 
 pub(crate) fn unwritable(path: &Path, reason: impl std::fmt::Display) -> Problem {
     Problem::new(format!("cannot write {}: {reason}", path.display()))
+}
+
+/// The form of the games in a file of this name.
+pub(crate) fn form_of(path: &Path) -> Result<Form, Problem> {
+    match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "jsonl" | "ndjson" | "json" => Ok(Form::Trace),
+        "csv" | "tsv" | "xlsx" | "sow" | "html" => {
+            Err(unwritable(path, "games are not saved in that form")
+                .with_help("end the name in .ogn, or in .jsonl for engine traces"))
+        }
+        _ => Ok(Form::Ogn),
+    }
 }
 
 /// Stands for the file and not its name, so links and redirected input are seen through.
@@ -120,6 +132,11 @@ impl OutputFile {
     pub(crate) fn finish_with(mut self, text: &str) -> Result<(), Problem> {
         self.write(text)?;
         self.finish()
+    }
+
+    /// Writes a page or a figure, so that a later run may replace it.
+    pub(crate) fn finish_sealed(self, markup: String) -> Result<(), Problem> {
+        self.finish_with(&sealed(markup))
     }
 
     pub(crate) fn finish(self) -> Result<(), Problem> {

@@ -10,11 +10,9 @@ use super::outcome::Outcome;
 use super::position::Position;
 use super::turn::{Flow, Turn};
 use crate::board::{Cell, Player};
-use crate::diagnostic::Span;
-use crate::diagnostic::{Error, Problem};
+use crate::diagnostic::{Error, Problem, Span};
 use crate::limits;
-use crate::program::Ruleset;
-use crate::program::{Program, RuleId, Test};
+use crate::program::{Program, RuleId, Ruleset, Test};
 use crate::syntax::moment::Moment;
 use crate::text::words::{list, quoted};
 

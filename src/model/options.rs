@@ -6,7 +6,8 @@ use crate::diagnostic::Mistake;
 use crate::syntax::ast::{Note, Word};
 use crate::text::words::{did_you_mean, one_of, quoted};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(untagged)]
 pub(crate) enum Setting {
     Number(i32),
     Truth(bool),

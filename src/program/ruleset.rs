@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::lower::{Settled, lower};
 use super::{Program, RuleId};
-use crate::diagnostic::{Error, Mistake, Problem};
-use crate::diagnostic::{Place, Source, Span};
+use crate::diagnostic::{Error, Mistake, Place, Problem, Source, Span};
 use crate::model::Model;
 use crate::model::gather::Finder;
 use crate::model::options::{self, GameOption};
@@ -86,15 +85,25 @@ impl Ruleset {
         self.model.texts(NoteKey::Game).next().unwrap_or_default()
     }
 
+    /// The text of its own file.
+    pub fn text(&self) -> &str {
+        &self.model.sources[0].text
+    }
+
+    /// Whether [`Ruleset::with_options`] knows an option by this name.
+    pub fn has_option(&self, name: &str) -> bool {
+        self.options.iter().any(|it| it.name.text == options::option_name(name))
+    }
+
     /// `name=value` for each option that is not as the file has it.
-    pub(crate) fn changed_options(&self) -> Vec<String> {
+    pub fn changed_options(&self) -> Vec<String> {
         let pairs = self.options.iter().zip(&self.model.options);
         let changed = pairs.filter(|(now, default)| now.value != default.value);
         changed.map(|(now, _)| format!("{}={}", now.name.text, now.value)).collect()
     }
 
     /// The name, with any options that were changed.
-    pub(crate) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         match self.changed_options() {
             none if none.is_empty() => self.name().into(),
             options => format!("{} ({})", self.name(), options.join(", ")),

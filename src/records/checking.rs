@@ -8,8 +8,7 @@ use crate::diagnostic::Span;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move, Outcome, Refusal, notation};
 use crate::limits;
-use crate::program::RuleId;
-use crate::program::Ruleset;
+use crate::program::{RuleId, Ruleset};
 use crate::syntax::moment::Moment;
 use crate::text::words::{count, list};
 

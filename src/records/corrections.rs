@@ -73,7 +73,7 @@ impl fmt::Display for Correction {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Corrections {
     /// Nearest to the disagreement first.
     pub(crate) found: Vec<Correction>,

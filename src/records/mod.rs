@@ -31,4 +31,4 @@ mod trace;
 pub(crate) mod transcript;
 pub(crate) mod writing;
 
-pub use replaying::{Disagreement, Replay, replay};
+pub(crate) use replaying::Replay;

@@ -11,24 +11,31 @@ use crate::limits;
 use crate::program::Program;
 use crate::text::words::{folded, quoted};
 
+/// A way of naming moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Notation {
+#[non_exhaustive]
+pub enum Notation {
     /// Oware Game Notation and its extension to other boards: the program's own.
     Letters,
     /// Letters in either case, for pits of whoever moves.
     OwnLetters,
     /// PlayOK, tournament Togyzkumalak and Wikimanqala: the pit played and that of the last seed.
     Landing,
+    /// From 1 at the mover's left.
     PerSide,
     /// Rawlings and OpenSpiel: South's pits, a store, and North's pits.
     WithStores,
+    /// From 0, South's pits first.
     Index,
+    /// From 1, South's pits first.
     Round,
+    /// From 0 at the mover's left.
     PerSideFromZero,
     /// FairKalah: the distance from one's store.
     FromRight,
     /// PlayStrategy: the square played and the square of the last seed.
     Squares,
+    /// De Voogt and Donkers: a pit, `L` or `R`, and marks.
     Bao,
     /// The KIBA club and Board Game Arena: Bao with arrows for `L` and `R`, and `+` for `>`.
     Kiba,
@@ -81,7 +88,8 @@ pub(super) fn is_by_hand(word: &str) -> bool {
 }
 
 impl Notation {
-    pub(crate) const ALL: [Notation; 12] = [
+    /// Every one of them.
+    pub const ALL: &[Notation] = &[
         Notation::Letters,
         Notation::OwnLetters,
         Notation::Landing,
@@ -97,7 +105,7 @@ impl Notation {
     ];
 
     /// Its name, the other names that it goes by, and a few words on it.
-    pub(crate) fn about(self) -> (&'static str, &'static [&'static str], &'static str) {
+    pub fn about(self) -> (&'static str, &'static [&'static str], &'static str) {
         match self {
             Notation::Letters => {
                 ("ogn", &["letters", "aalina"], "A-F and a-f; A5:cw on larger boards")
@@ -150,11 +158,12 @@ impl Notation {
         self.about().0
     }
 
-    pub(crate) fn named(name: &str) -> Option<Notation> {
+    /// By its name or another that it goes by.
+    pub fn named(name: &str) -> Option<Notation> {
         let name = folded(name);
         let is_called =
             |it: &Notation| it.about().1.iter().chain([&it.name()]).any(|it| folded(it) == name);
-        Notation::ALL.into_iter().find(is_called)
+        Notation::ALL.iter().copied().find(is_called)
     }
 
     pub(super) fn suits(self, grid: Grid) -> bool {

@@ -9,9 +9,7 @@ use super::shapes::{Prose, is_blank, is_list, is_tag, label, move_number, prose}
 use super::table::Table;
 use super::transcript::{Layout, Transcript};
 use super::{openspiel, positions, trace};
-use crate::catalogue::unreadable;
-use crate::diagnostic::Problem;
-use crate::diagnostic::Source;
+use crate::diagnostic::{Problem, Source};
 use crate::limits;
 use crate::text::decode::{Lines, printable, size};
 use crate::text::words::list;
@@ -45,7 +43,8 @@ impl<'a> Transcripts<'a> {
     pub(crate) fn new(name: &str, input: impl Read + 'a) -> Result<Self, Problem> {
         Ok(Transcripts {
             name: printable(name),
-            lines: Lines::new(input, limits::GAME_BYTES).map_err(|it| unreadable(name, &it))?,
+            lines: Lines::new(input, limits::GAME_BYTES)
+                .map_err(|it| Problem::unreadable(name, &it))?,
             ahead: VecDeque::new(),
             failure: None,
             lines_taken: 0,
@@ -68,21 +67,6 @@ impl<'a> Transcripts<'a> {
     /// What has been passed over in the file since this was last asked.
     pub(crate) fn warnings(&mut self) -> Vec<Problem> {
         std::mem::take(&mut self.warnings)
-    }
-
-    /// Whether another game, or an error, is still to come.
-    pub(crate) fn has_more(&mut self) -> bool {
-        if self.is_spent {
-            return false;
-        }
-        (self.bytes, self.lines_in_game) = (0, 0);
-        match self.find_game() {
-            Ok(is_found) => is_found || self.failure.is_some(),
-            Err(error) => {
-                (self.failure, self.ahead) = (Some(error), VecDeque::new());
-                true
-            }
-        }
     }
 
     fn peek(&mut self, index: usize) -> Option<&str> {
@@ -405,7 +389,7 @@ impl Iterator for Transcripts<'_> {
         if self.is_spent {
             return None;
         }
-        let game = self.next_game().map_err(|error| unreadable(&self.name, &error));
+        let game = self.next_game().map_err(|error| Problem::unreadable(&self.name, &error));
         self.is_spent = game.is_err();
         game.transpose()
     }

@@ -71,7 +71,7 @@ pub fn replay<'a>(
     let mut manner = ReplayOptions::default();
     Ok(Transcripts::new("record", transcript)?.map(move |transcript| {
         let transcript = transcript?;
-        let rules = transcript.options_applied(rules, |_| false)?;
+        let rules = transcript.options_applied(rules, &[])?;
         let replay = transcript.replay(&rules, &mut manner)?;
         match replay.disagreement().filter(|_| replay.reading.is_cut_off()) {
             Some(cut_off) => Err(cut_off.problem.clone().into()),
@@ -82,11 +82,13 @@ pub fn replay<'a>(
 
 /// How the games of one file are to be read.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ReplayOptions {
-    pub(crate) notation: Option<Notation>,
-    /// Moves after the end of the game are accepted.
-    pub(crate) plays_on: bool,
-    /// The notation that an earlier game of the file proved to be in.
+#[non_exhaustive]
+pub struct ReplayOptions {
+    /// How the moves are written; without it, as their shape shows.
+    pub notation: Option<Notation>,
+    /// Accept moves that were made after the game was over.
+    pub plays_on: bool,
+    /// The one notation under which an earlier game of the same file agreed.
     pub(crate) proven: Option<Notation>,
 }
 

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::positions;
 use super::record::{Claim, Stated};
-use crate::diagnostic::Mistake;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::limits;
 use crate::syntax::ast::Word;
 use crate::text::decode::size;

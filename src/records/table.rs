@@ -10,8 +10,7 @@ use super::shapes::{self, is_move_like, is_number};
 use super::sheet::{Sheet, span};
 use super::{positions, results, tags};
 use crate::board::Player::{self, North, South};
-use crate::diagnostic::Mistake;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::limits;
 use crate::text::words::{folded, quoted};
 

@@ -151,7 +151,7 @@ pub(super) fn heading(sheet: &Sheet) -> Result<Heading, Mistake> {
     if let Some(name) = sheet.tag("notation") {
         heading.notation = Some(Notation::named(&name.text).ok_or_else(|| {
             Mistake::new(name.span, format!("there is no notation called {}", quoted(&name.text)))
-                .help(format!("choose {}", one_of(Notation::ALL.map(Notation::name))))
+                .help(format!("choose {}", one_of(Notation::ALL.iter().map(|it| it.name()))))
         })?);
     }
     if let Some(options) = sheet.tag("options") {

@@ -7,10 +7,9 @@ use super::record::{Claim, Heading, Record, Stated};
 use super::sheet::{Sheet, span};
 use super::table::Table;
 use super::{movetext, openspiel, playstrategy, positions, tags, trace};
-use crate::diagnostic::Source;
-use crate::diagnostic::{Mistake, Problem};
-use crate::program::Program;
-use crate::program::Ruleset;
+use crate::diagnostic::{Mistake, Problem, Source};
+use crate::model::options::option_name;
+use crate::program::{Program, Ruleset};
 
 pub(super) enum Layout {
     /// Tags and a list of moves, either of which may be missing.
@@ -120,12 +119,14 @@ impl Transcript {
     pub(crate) fn options_applied(
         &self,
         rules: &Ruleset,
-        is_overruled: impl Fn(&str) -> bool,
+        overruled: &[(String, String)],
     ) -> Result<Ruleset, Problem> {
         let heading = self.heading()?;
         if heading.options.is_empty() {
             return Ok(rules.clone());
         }
+        let is_overruled =
+            |name: &str| overruled.iter().any(|it| option_name(&it.0) == option_name(name));
         let options = heading.options.iter().filter(|(name, _)| !is_overruled(name));
         rules.with_options(options.map(|(name, value)| (name, value))).map_err(|error| {
             Mistake::of(&error.problems()[0], heading.options_span).locate(&self.source)

@@ -2,8 +2,6 @@
 //!
 //! Each writer takes a game and moves that are legal from it, one after another.
 
-use std::path::Path;
-
 use serde_json::{Map, Value, json};
 
 use super::replaying::pair;
@@ -11,11 +9,9 @@ use super::tags::with_notation;
 use super::{movetext, positions};
 use crate::board::{Player, Way};
 use crate::diagnostic::Problem;
-use crate::disk::unwritable;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move, Outcome};
 use crate::limits::GAME_BYTES;
-use crate::model::options::Setting;
 use crate::program::Type;
 use crate::text::decode::{plain, size};
 use crate::text::words::{count, folded};
@@ -38,25 +34,17 @@ pub(crate) struct Remarks {
     pub(crate) early_result: Option<String>,
 }
 
+/// A form in which games are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+#[non_exhaustive]
+pub enum Form {
+    /// Oware Game Notation, extended to other boards.
     Ogn,
+    /// An engine trace: one line of JSON.
     Trace,
 }
 
 impl Form {
-    /// What a file of this name should hold.
-    pub(crate) fn of(path: &Path) -> Result<Form, Problem> {
-        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-            "jsonl" | "ndjson" | "json" => Ok(Form::Trace),
-            "csv" | "tsv" | "xlsx" | "sow" | "html" => {
-                Err(unwritable(path, "games are not saved in that form")
-                    .with_help("end the name in .ogn, or in .jsonl for engine traces"))
-            }
-            _ => Ok(Form::Ogn),
-        }
-    }
-
     /// Refuses a game that could not be replayed.
     pub(crate) fn write(
         self,
@@ -212,16 +200,6 @@ fn wrapped(words: &[String]) -> String {
     if words.is_empty() { text } else { text + "\n" }
 }
 
-impl Setting {
-    pub(crate) fn json(&self) -> Value {
-        match self {
-            Setting::Number(number) => json!(number),
-            Setting::Truth(truth) => json!(truth),
-            Setting::Word(word) => json!(word),
-        }
-    }
-}
-
 /// The game as one line of JSON, unless that is too long. A `full` one has more than the moves.
 fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
     let rules = &start.rules;
@@ -229,7 +207,7 @@ fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
     let pairs = rules.options.iter().zip(&rules.model.options);
     let changed = pairs.filter(|(now, default)| now.value != default.value);
     let options: Map<_, _> =
-        changed.map(|(it, _)| (it.name.text.clone(), it.value.json())).collect();
+        changed.map(|(it, _)| (it.name.text.clone(), json!(it.value))).collect();
     if !options.is_empty() {
         text += &format!(",\"options\":{}", Value::Object(options));
     }

@@ -65,6 +65,6 @@ pub(crate) fn standing(game: &Game) -> String {
 pub(crate) fn position(game: &Game, margin: &str) -> String {
     let moves =
         game.outcome().map_or(format!("; legal moves: {}", game.legal_text()), |_| ".".into());
-    let summary = super::wrapped(margin, &format!("{}{moves}", standing(game)));
+    let summary = crate::text::words::wrapped(margin, &format!("{}{moves}", standing(game)));
     format!("{}{margin}Position: {}\n{summary}", board(game, margin), game.position())
 }

@@ -1,11 +1,11 @@
 //! Where two rulesets part: the boards, and the rules that are responsible.
 
+use super::diagram;
 use super::narration::Narrator;
-use super::{diagram, wrapped};
 use crate::analysis::diff::{Aspect, Comparison, Divergence};
 use crate::engine::Game;
 use crate::program::RuleId;
-use crate::text::words::{capitalised, count, list};
+use crate::text::words::{capitalised, count, list, wrapped};
 
 /// The game after a legal move, what the move did, and the rules that had a part in it.
 pub(super) fn narrated(game: &Game, ply: usize) -> (Game, Vec<String>, Vec<RuleId>) {

@@ -11,7 +11,7 @@ use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Mode, Occasion, Property};
 use crate::text::words::{count, list};
 use crate::verify::doubts::Doubt;
-use crate::verify::{Judged, Judgement, Report, Verdict};
+use crate::verify::{JudgedAccount, JudgedSentence, Judgement, Verdict};
 
 const DOUBTED: &str =
     "The ruleset does not always do this. The claim is hedged, so its sentence counts as unread.";
@@ -21,7 +21,7 @@ const MOVES_SHOWN: usize = 30;
 /// A check, what was found of it, and how it stands.
 type Tried<'a> = (&'a CheckKind, &'a Finding, Standing);
 
-pub(crate) fn evidence(report: &Report, sentence: usize) -> Vec<Passage> {
+pub(crate) fn evidence(report: &JudgedAccount, sentence: usize) -> Vec<Passage> {
     let judged = &report.sentences[sentence];
     let mut evidence: Vec<_> =
         judged.judgements.iter().flat_map(|it| judgement(&report.rules, it)).collect();
@@ -44,7 +44,7 @@ pub(crate) fn would_be(verdict: Option<Verdict>) -> &'static str {
     }
 }
 
-fn suggestions(sentence: &Judged) -> Vec<Passage> {
+fn suggestions(sentence: &JudgedSentence) -> Vec<Passage> {
     let doubt = match sentence.doubt {
         Some(Doubt::TwoReadings) => "It can be read in two ways. ",
         Some(Doubt::OnlyImplied) => "It may imply more than the ruleset does. ",

@@ -1,7 +1,7 @@
 //! A ruleset in plain English: inherited rules and blocks included, under the options as set.
 
+use super::diagram;
 use super::phrases::{Phrases, named};
-use super::{diagram, wrapped};
 use crate::board::{Cell, Player};
 use crate::engine::Game;
 use crate::engine::notation::value_text;
@@ -9,7 +9,7 @@ use crate::model::{Declaration, Rule};
 use crate::program::Ruleset;
 use crate::syntax::ast::{Definition, Lifetime, Memory, MemoryKind, Note, NoteKey};
 use crate::syntax::moment::Moment;
-use crate::text::words::{capitalised, count, list};
+use crate::text::words::{capitalised, count, list, wrapped};
 
 pub(crate) struct Section {
     pub(crate) title: String,

@@ -1,9 +1,8 @@
 //! What `identify` found, in words.
 
-use super::wrapped;
 use crate::analysis::identify::{Candidate, Evidence, Miss, Trial};
 use crate::model::options::Setting;
-use crate::text::words::{count, list};
+use crate::text::words::{count, list, wrapped};
 
 const FITS_EXPLAINED: usize = 8;
 

@@ -3,8 +3,7 @@
 use crate::board::{Cell, PitSet, Way};
 use crate::engine::event::{Event, Observer};
 use crate::engine::notation::value_text;
-use crate::program::RuleId;
-use crate::program::Ruleset;
+use crate::program::{RuleId, Ruleset};
 use crate::records::replaying::pair;
 use crate::syntax::ast::{Lifetime, PitChange};
 use crate::text::words::{capitalised, count, list};

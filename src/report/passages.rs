@@ -1,10 +1,11 @@
 //! The parts of a report, said once for both the terminal and a page.
 
-use super::{diagram, wrapped};
+use super::diagram;
 use crate::diagnostic::Span;
 use crate::engine::Game;
 use crate::engine::event::Unobserved;
 use crate::program::Ruleset;
+use crate::text::words::wrapped;
 
 pub(crate) enum Passage {
     Text(String),

@@ -83,16 +83,18 @@ pub(crate) struct Tally {
     disagreeing: usize,
     without_moves: usize,
     cut_off: usize,
-    pub(crate) unreadable: usize,
+    unreadable: usize,
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, reading: &Reading) {
-        *match reading.fault {
-            Some(_) if reading.is_cut_off() => &mut self.cut_off,
-            Some(_) => &mut self.disagreeing,
-            None if reading.has_no_moves() => &mut self.without_moves,
-            None => &mut self.agreeing,
+    /// `None` for a game that cannot be read.
+    pub(crate) fn add(&mut self, reading: Option<&Reading>) {
+        *match reading {
+            None => &mut self.unreadable,
+            Some(it) if it.is_cut_off() => &mut self.cut_off,
+            Some(it) if it.fault.is_some() => &mut self.disagreeing,
+            Some(it) if it.has_no_moves() => &mut self.without_moves,
+            Some(_) => &mut self.agreeing,
         } += 1;
     }
 

@@ -114,7 +114,7 @@ pub(crate) fn report(rules: &Ruleset, simulation: &Simulation, totals: &Totals) 
             "South's margin",
             spread_text(&totals.rounds.first_margins, "")
         );
-        text += &super::wrapped("  ", &rounds_text(totals));
+        text += &crate::text::words::wrapped("  ", &rounds_text(totals));
     }
     if totals.decided() > 0 {
         text +=
@@ -128,7 +128,7 @@ pub(crate) fn report(rules: &Ruleset, simulation: &Simulation, totals: &Totals) 
     if totals.swaps > 0 {
         text += &format!("  The players changed seats in {}.\n", count(totals.swaps, "game"));
     }
-    text.extend(caution(totals).map(|it| super::wrapped("  ", &it)));
+    text.extend(caution(totals).map(|it| crate::text::words::wrapped("  ", &it)));
     if !totals.undecided.is_empty() {
         text += "\nWithout a result\n";
         for (&reason, &games) in &totals.undecided {

@@ -2,15 +2,15 @@
 
 use super::evidence::{author, evidence};
 use super::passages::{self, Passage};
-use super::{diagram, divergence, wrapped};
+use super::{diagram, divergence};
 use crate::diagnostic::Source;
 use crate::engine::Game;
 use crate::program::Ruleset;
 use crate::syntax::ast::NoteKey;
-use crate::text::words::{capitalised, count, list};
-use crate::verify::account::Inputs;
+use crate::text::words::{capitalised, count, list, wrapped};
+use crate::verify::account::Account;
 use crate::verify::questions::{OpenQuestions, Question, Settled};
-use crate::verify::{self, Conclusion, Judged, Report, Verdict};
+use crate::verify::{self, Conclusion, JudgedAccount, JudgedSentence, Verdict};
 
 pub(crate) const MARGIN: &str = "      ";
 pub(crate) const OPEN: &str = "What the description leaves open";
@@ -35,7 +35,10 @@ pub(crate) fn citation(rules: &Ruleset, hash: &str) -> String {
 }
 
 /// All that is needed to cite a report, and to make it again.
-pub(crate) fn credentials(report: &Report, inputs: &Inputs) -> Vec<(&'static str, String)> {
+pub(crate) fn credentials(
+    report: &JudgedAccount,
+    account: &Account,
+) -> Vec<(&'static str, String)> {
     let file = |it: &Source| format!("{} (hash {})", it.name, verify::hash([it]));
     let claims = report.sentences.iter().flat_map(|it| &it.judgements).map(|it| &it.meaning.claim);
     let mut glossers = Vec::new();
@@ -45,16 +48,16 @@ pub(crate) fn credentials(report: &Report, inputs: &Inputs) -> Vec<(&'static str
     let lines = [
         report.citation.clone().map(|it| ("Source", it)),
         Some(("Ruleset", citation(&report.rules, &report.hash))),
-        Some(("Description", file(inputs.description))),
+        Some(("Description", file(&account.description))),
         report.section.clone().map(|it| ("Section", it)),
-        inputs.claims.map(|it| ("Claims", file(it))),
+        account.claims.as_ref().map(|it| ("Claims", file(it))),
         (!glossers.is_empty()).then(|| ("Glossed by", list(glossers, "and"))),
         Some(("Seed", format!("{} (sow {})", report.seed, env!("CARGO_PKG_VERSION")))),
     ];
     lines.into_iter().flatten().collect()
 }
 
-pub(crate) fn one_sentence(report: &Report, index: usize) -> String {
+pub(crate) fn one_sentence(report: &JudgedAccount, index: usize) -> String {
     let sentence = &report.sentences[index];
     let verdict = match sentence.verdict {
         Verdict::Contradicted => "CONTRADICTED".into(),
@@ -65,13 +68,13 @@ pub(crate) fn one_sentence(report: &Report, index: usize) -> String {
 }
 
 /// The whole report, for a terminal.
-pub(crate) fn text(report: &Report, inputs: &Inputs, is_strict: bool) -> String {
+pub(crate) fn text(report: &JudgedAccount, account: &Account, is_strict: bool) -> String {
     let credential = |(name, value): (&str, String)| match name {
         "Ruleset" | "Source" => wrapped(&format!("{:13}", format!("{name}:")), &value),
         _ => format!("{:13}{value}\n", format!("{name}:")),
     };
     let mut text =
-        credentials(report, inputs).into_iter().map(credential).collect::<String>() + "\n";
+        credentials(report, account).into_iter().map(credential).collect::<String>() + "\n";
     for (index, sentence) in report.sentences.iter().enumerate() {
         text += &one_sentence(report, index);
         text += if sentence.verdict == Verdict::Background { "" } else { "\n" };
@@ -89,7 +92,7 @@ pub(crate) fn text(report: &Report, inputs: &Inputs, is_strict: bool) -> String 
     format!("{text}\n{}\n{reservations}{}\n", counts(report), conclusion(report, is_strict))
 }
 
-pub(crate) fn changes_tried(report: &Report, openings: &OpenQuestions) -> String {
+pub(crate) fn changes_tried(report: &JudgedAccount, openings: &OpenQuestions) -> String {
     let OpenQuestions { questions, noticed, unnoticed, unseen, .. } = openings;
     let mut text = format!(
         "Of {} to the ruleset, the claims notice {noticed} and miss {unnoticed}; {unseen} made no difference in the positions tried.",
@@ -104,7 +107,7 @@ pub(crate) fn changes_tried(report: &Report, openings: &OpenQuestions) -> String
 }
 
 /// A question's position, and how it goes on with and without the change.
-pub(crate) fn readings(report: &Report, question: &Question) -> Vec<Passage> {
+pub(crate) fn readings(report: &JudgedAccount, question: &Question) -> Vec<Passage> {
     let (subject, divergence) = (&question.subject, &question.divergence);
     let from = Game::from_position(&report.rules, &question.from);
     let mut told: Vec<_> = from.iter().map(Passage::board).collect();
@@ -138,7 +141,7 @@ pub(crate) fn settled(Settled { subject, sentences }: &Settled) -> String {
     )
 }
 
-pub(crate) fn counts(report: &Report) -> String {
+pub(crate) fn counts(report: &JudgedAccount) -> String {
     let counts = VERDICTS.iter().filter(|it| report.count(**it) > 0);
     let counts: Vec<_> = counts.map(|it| format!("{} {it}", report.count(*it))).collect();
     let counts = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };
@@ -146,8 +149,8 @@ pub(crate) fn counts(report: &Report) -> String {
 }
 
 /// What a pass does not cover.
-pub(crate) fn reservations(report: &Report) -> Vec<String> {
-    let is_aside = |it: &&Judged| {
+pub(crate) fn reservations(report: &JudgedAccount) -> Vec<String> {
+    let is_aside = |it: &&JudgedSentence| {
         it.verdict == Verdict::Background
             && it.judgements.iter().any(|it| it.meaning.claim.aside.is_some())
     };
@@ -166,7 +169,7 @@ pub(crate) fn reservations(report: &Report) -> Vec<String> {
         .collect()
 }
 
-pub(crate) fn conclusion(report: &Report, is_strict: bool) -> &'static str {
+pub(crate) fn conclusion(report: &JudgedAccount, is_strict: bool) -> &'static str {
     match report.conclusion() {
         Conclusion::Contradicts => "The ruleset contradicts the description.",
         _ if report.count(Verdict::Holds) == 0 => "Nothing could be checked, which is not a pass.",

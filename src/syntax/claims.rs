@@ -9,8 +9,7 @@ use super::node::{Node, Rule};
 use super::properties::{Given, Property, properties, said};
 use super::statements::{example, nothing_under};
 use crate::board::Player;
-use crate::diagnostic::Mistake;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ClaimsFile {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::Mistake;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 use crate::limits;
 use crate::text::decode::plain;
 

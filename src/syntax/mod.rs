@@ -13,4 +13,7 @@ mod statements;
 
 pub(crate) use statements::parse;
 
-pub(crate) use diagnose::VOCABULARY;
+/// Every word that the grammar of rulesets spells out, as for colouring them in an editor.
+pub fn keywords() -> &'static [&'static str] {
+    &diagnose::VOCABULARY
+}

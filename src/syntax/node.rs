@@ -6,8 +6,7 @@ use pest::iterators::Pair;
 use super::ast::Word;
 use super::diagnose::diagnose;
 use super::layout::Line;
-use crate::diagnostic::Mistake;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Mistake, Span};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/ruleset.pest"]

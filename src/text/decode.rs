@@ -124,7 +124,7 @@ impl Iterator for Lines<'_> {
 }
 
 /// The whole of a stream, which may hold at most `limit` bytes of text.
-pub(crate) fn read_text(input: impl Read, limit: usize) -> io::Result<String> {
+pub fn read_text(input: impl Read, limit: usize) -> io::Result<String> {
     let mut text = String::new();
     for line in Lines::new(input, limit)? {
         text.push_str(&line?);
@@ -141,7 +141,7 @@ pub(crate) fn size(bytes: usize) -> String {
 }
 
 /// Text that is safe to show: control characters would otherwise drive the terminal.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.chars()
         .filter(|c| {
             !matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{ad}')

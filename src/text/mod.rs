@@ -1,4 +1,7 @@
-//! Users' text: decoding it, pointing into it, and saying what is wrong with it.
+//! Text as people save it and read it. The public part is for front ends.
 
 pub(crate) mod decode;
 pub(crate) mod words;
+
+pub use decode::{printable, read_text};
+pub use words::{WIDTH, capitalised, count, quoted, wrapped};

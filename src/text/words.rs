@@ -40,7 +40,7 @@ pub(crate) fn one_of(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// "1 seed", "2 seeds", "3 plies"
-pub(crate) fn count(number: impl Display, noun: &str) -> String {
+pub fn count(number: impl Display, noun: &str) -> String {
     match (number.to_string().as_str(), noun) {
         ("1", _) => format!("1 {noun}"),
         (number, "ply") => format!("{number} plies"),
@@ -49,7 +49,7 @@ pub(crate) fn count(number: impl Display, noun: &str) -> String {
 }
 
 /// A user's word in backquotes, cut short if it is long.
-pub(crate) fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     match word.char_indices().nth(40) {
         Some((cut, _)) => format!("`{}…`", &word[..cut]),
         None => format!("`{word}`"),
@@ -61,7 +61,8 @@ pub(crate) fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-pub(crate) fn capitalised(text: &str) -> String {
+/// With its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
@@ -73,4 +74,15 @@ pub(crate) fn folded(name: &str) -> String {
         .flat_map(char::to_lowercase)
         .map(|c| if c == 'ı' { 'i' } else { c })
         .collect()
+}
+
+/// The width to which prose is wrapped.
+pub const WIDTH: usize = 100;
+
+/// A paragraph whose first line starts with `lead`, and whose others line up under it.
+pub fn wrapped(lead: &str, text: &str) -> String {
+    let hanging = " ".repeat(lead.chars().count());
+    let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&hanging);
+    let options = options.word_separator(textwrap::WordSeparator::AsciiSpace).break_words(false);
+    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
+use crate::parallel;
 use rustc_hash::FxHashSet;
 
 use super::blanks::{Count, Filling, Kind};
@@ -16,8 +16,7 @@ use crate::diagnostic::Source;
 use crate::engine::event::Unobserved;
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
-use crate::program::Context;
-use crate::program::Ruleset;
+use crate::program::{Context, Ruleset};
 use crate::syntax::claims::{Check, CheckKind, Claim};
 use crate::syntax::moment::Moment;
 use crate::syntax::properties::Said;
@@ -109,8 +108,7 @@ fn claim(checks: Vec<CheckKind>) -> Claim {
 impl Profiler {
     /// Fills each outline's numeric blank in the ways that are worth trying.
     fn numbered(&self, outlines: Vec<Statement>) -> Vec<Statement> {
-        let surveys: Vec<_> =
-            outlines.par_iter().map(|it| self.survey(it).unwrap_or_default()).collect();
+        let surveys: Vec<_> = parallel::map(&outlines, |it| self.survey(it).unwrap_or_default());
         let mut judge = Judge::new(&self.rules, &surveys.iter().collect::<Vec<_>>());
         judge.hear_usual(&self.cases);
         let candidates = |(outline, findings): (&Statement, &Vec<_>)| {
@@ -161,10 +159,8 @@ impl Profiler {
     }
 
     fn holding(&self, candidates: Vec<Statement>) -> Vec<Statement> {
-        let claims: Vec<_> = candidates
-            .par_iter()
-            .map(|it| claim(it.checks(self.file).unwrap_or_default()))
-            .collect();
+        let claims: Vec<_> =
+            parallel::map(&candidates, |it| claim(it.checks(self.file).unwrap_or_default()));
         let standings =
             Judge::standings(&self.rules, &claims.iter().collect::<Vec<_>>(), &self.cases);
         let judged = candidates.into_iter().zip(standings);

@@ -1,4 +1,4 @@
-use rayon::prelude::*;
+use crate::parallel;
 
 use super::outline::Entry;
 use super::statement::{Statement, claim_of};
@@ -39,7 +39,7 @@ fn each_trait_holds_of_its_game_and_is_contradicted_by_a_near_one() {
         (found != [Ok(Standing::Holds), Ok(Standing::Fails)])
             .then(|| format!("{}: {found:?}", of.id))
     };
-    let faults: Vec<_> = VOCABULARY.traits.par_iter().filter_map(fault).collect();
+    let faults: Vec<_> = parallel::map(&VOCABULARY.traits, fault).into_iter().flatten().collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

@@ -1,28 +1,56 @@
 //! A description's sentences, each with the claims that quote it.
 
+use std::io::Read;
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::diagnostic::Source;
-use crate::diagnostic::{Error, Mistake, Problem};
+use crate::diagnostic::{Error, Mistake, Problem, Source};
 use crate::limits;
 use crate::reader::{self, Prose, Sentence};
 use crate::syntax::ast::Word;
 use crate::syntax::claims::{self, Claim, ClaimsFile};
-use crate::text::decode::plain;
+use crate::text::decode::{plain, read_text};
 use crate::text::words::quoted;
 use crate::traits::statement::Statement;
 
 /// A description, with what a person has to say about it.
-#[derive(Clone, Copy)]
-pub(crate) struct Inputs<'a> {
-    pub(crate) description: &'a Source,
-    pub(crate) claims: Option<&'a Source>,
-    pub(crate) section: Option<&'a str>,
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub(crate) description: Source,
+    pub(crate) claims: Option<Source>,
+    pub(crate) section: Option<String>,
 }
 
-pub(crate) struct Account {
+fn source(name: &str, input: impl Read) -> Result<Source, Problem> {
+    let text = read_text(input, limits::DESCRIPTION_BYTES);
+    Ok(Source::new(name, text.map_err(|error| Problem::unreadable(name, &error))?))
+}
+
+impl Account {
+    /// Reads a description in plain text, Markdown or HTML. Reports call it `name`.
+    pub fn read(name: &str, description: impl Read) -> Result<Account, Error> {
+        Ok(Account { description: source(name, description)?, claims: None, section: None })
+    }
+
+    /// The same, with a person's file of claims.
+    pub fn with_claims(self, name: &str, claims: impl Read) -> Result<Account, Error> {
+        Ok(Account { claims: Some(source(name, claims)?), ..self })
+    }
+
+    /// Only one section of a text that holds several rulesets.
+    pub fn in_section(self, section: Option<String>) -> Account {
+        Account { section, ..self }
+    }
+
+    /// The text of its file of claims.
+    pub fn claims(&self) -> Option<&str> {
+        self.claims.as_ref().map(|it| it.text.as_str())
+    }
+}
+
+/// An account's sentences, matched with its claims.
+pub(crate) struct Glossed {
     pub(crate) prose: Prose,
     pub(crate) file: ClaimsFile,
     /// For each sentence, the numbers of the claims that quote any of it.
@@ -54,20 +82,30 @@ fn refusal(mut mistakes: Vec<Mistake>, source: Option<&Source>) -> Result<(), Er
     if problems.is_empty() { Ok(()) } else { Err(Error(problems)) }
 }
 
-impl Account {
+impl Glossed {
     /// `file` is the number that the spans of the claims are to bear.
-    pub(crate) fn read(inputs: &Inputs, game: &str, file: usize) -> Result<Account, Error> {
+    pub(crate) fn read(account: &Account, game: &str, file: usize) -> Result<Glossed, Error> {
         let mut mistakes = Vec::new();
-        let file = inputs
+        let file = account
             .claims
+            .as_ref()
             .map(|it| claims::parse(file, &it.text, &mut mistakes))
             .unwrap_or_default();
-        refusal(mistakes, inputs.claims)?;
-        let prose = reader::read(inputs.description, inputs.section, game, &file.names)?;
+        refusal(mistakes, account.claims.as_ref())?;
+        let prose =
+            reader::read(&account.description, account.section.as_deref(), game, &file.names)?;
         let quoting = vec![Vec::new(); prose.sentences.len()];
-        let mut account = Account { prose, file, quoting, is_spoken_for: vec![], stale: vec![] };
-        account.find_quotes();
-        Ok(account)
+        let mut glossed = Glossed { prose, file, quoting, is_spoken_for: vec![], stale: vec![] };
+        glossed.find_quotes();
+        Ok(glossed)
+    }
+
+    /// The sentences that neither the reader nor a person speaks for, with their numbers.
+    pub(crate) fn open(&self) -> impl Iterator<Item = (usize, &Sentence)> {
+        let sentences = self.prose.sentences.iter().enumerate();
+        sentences
+            .filter(|(at, it)| it.1.is_open() && !self.is_spoken_for[*at])
+            .map(|(at, it)| (at, &it.0))
     }
 
     fn find_quotes(&mut self) {
@@ -121,7 +159,7 @@ impl Account {
     /// The meaning of each claim in the file. The spans of traits bear the number `traits_file`.
     pub(crate) fn meanings(
         &self,
-        inputs: &Inputs,
+        account: &Account,
         traits_file: usize,
     ) -> Result<Vec<Meaning>, Error> {
         let (mut meanings, mut mistakes) = (Vec::new(), Vec::new());
@@ -138,7 +176,7 @@ impl Account {
             }
             meanings.push(meaning);
         }
-        refusal(mistakes, inputs.claims).map(|()| meanings)
+        refusal(mistakes, account.claims.as_ref()).map(|()| meanings)
     }
 
     /// The number of the sentence that a stale quote is most like, if it is much like any.
@@ -150,7 +188,7 @@ impl Account {
     }
 
     /// One for each stale quote, at its line.
-    pub(crate) fn warnings(&self, inputs: &Inputs) -> Vec<Problem> {
+    pub(crate) fn warnings(&self, account: &Account) -> Vec<Problem> {
         let warning = |&number: &usize| {
             let quote = &self.file.claims[number].quote;
             let message = format!(
@@ -165,7 +203,12 @@ impl Account {
                 Some(at) => format!("the nearest sentence is: {}", self.prose.sentences[at].0.text),
                 None => "a quote must match letter for letter".into(),
             };
-            Some(Mistake::new(quote.span, message).help(help).locate(inputs.claims?).warning())
+            Some(
+                Mistake::new(quote.span, message)
+                    .help(help)
+                    .locate(account.claims.as_ref()?)
+                    .warning(),
+            )
         };
         self.stale.iter().take(limits::MISTAKES).filter_map(warning).collect()
     }

@@ -3,9 +3,8 @@
 
 use std::ops::Range;
 
-use super::account::{Account, Inputs};
-use crate::diagnostic::Error;
-use crate::diagnostic::Source;
+use super::account::{Account, Glossed};
+use crate::diagnostic::{Error, Problem, Source};
 use crate::reader::Reading;
 use crate::text::words::quote;
 use crate::traits::statement::Statement;
@@ -22,10 +21,11 @@ const PREFACE: &str = "\
 const TAGS: [&str; 4] = ["read", "suggested", "suggested by the model ", "glossed before the edit"];
 
 /// What a language model suggests for each sentence, if one was asked.
-#[derive(Default)]
-pub(crate) struct Advice {
+#[derive(Clone, Debug, Default)]
+pub struct Advice {
     pub(crate) model: String,
     pub(crate) suggestions: Vec<Vec<Statement>>,
+    pub(crate) failures: Vec<Problem>,
 }
 
 impl Advice {
@@ -61,8 +61,8 @@ fn is_ours(line: &str) -> bool {
 }
 
 /// A claim's lines, with the indented comments that follow them.
-fn block(text: &str, account: &Account, claim: usize) -> Range<usize> {
-    let span = account.file.claims[claim].span;
+fn block(text: &str, glossed: &Glossed, claim: usize) -> Range<usize> {
+    let span = glossed.file.claims[claim].span;
     let mut lines = text[span.end..].split_inclusive('\n');
     let mut end = span.end + lines.next().map_or(0, str::len);
     let mut at = end;
@@ -75,13 +75,13 @@ fn block(text: &str, account: &Account, claim: usize) -> Range<usize> {
 
 /// The file with a claim for each sentence that lacks one. A stale claim goes only if nobody has
 /// written in it; its glosses are offered under the sentence that is most like it.
-pub(crate) fn updated(inputs: &Inputs, advice: &Advice) -> Result<String, Error> {
-    let account = Account::read(inputs, "", 0)?;
-    let text = inputs.claims.map_or(PREFACE, |it| &it.text);
-    let claims = &account.file.claims;
+pub(crate) fn updated(account: &Account, advice: &Advice) -> Result<String, Error> {
+    let glossed = Glossed::read(account, "", 0)?;
+    let text = account.claims.as_ref().map_or(PREFACE, |it| &it.text);
+    let claims = &glossed.file.claims;
     let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-    for &stale in &account.stale {
-        let lines = block(text, &account, stale);
+    for &stale in &glossed.stale {
+        let lines = block(text, &glossed, stale);
         let (first, rest) = text[lines.clone()].split_once('\n').unwrap_or_default();
         if claims[stale].is_open() && first.ends_with('"') && rest.lines().all(is_ours) {
             let is_spaced = text[lines.end..].starts_with('\n');
@@ -89,17 +89,17 @@ pub(crate) fn updated(inputs: &Inputs, advice: &Advice) -> Result<String, Error>
         }
     }
     let nearest: Vec<_> =
-        account.stale.iter().map(|&it| (account.nearest(it), &claims[it])).collect();
+        glossed.stale.iter().map(|&it| (glossed.nearest(it), &claims[it])).collect();
     // Before the first claim, or else after the latest that has been passed.
     let mut place = claims.first().map(|it| (it.span.start, true)).unwrap_or((text.len(), false));
-    for (at, (sentence, reading)) in account.prose.sentences.iter().enumerate() {
+    for (at, (sentence, reading)) in glossed.prose.sentences.iter().enumerate() {
         let tag = format!("{}{}", TAGS[2], advice.model);
         let advised = advice.on(at).iter().map(|it| offer(&means(it), &tag));
-        let own = account.quoting[at]
+        let own = glossed.quoting[at]
             .iter()
-            .find(|&&it| claims[it].is_open() || account.is_spoken_for[at]);
+            .find(|&&it| claims[it].is_open() || glossed.is_spoken_for[at]);
         if let Some(&own) = own {
-            let lines = block(text, &account, own);
+            let lines = block(text, &glossed, own);
             let fresh =
                 advised.filter(|it| claims[own].is_open() && !text[lines.clone()].contains(it));
             edits.push((lines.end..lines.end, fresh.collect()));
@@ -139,12 +139,12 @@ pub(crate) fn signed(text: &str, name: &str) -> String {
 /// The file with these lines under the open claim of a sentence.
 pub(crate) fn answered(
     file: &Source,
-    account: &Account,
+    glossed: &Glossed,
     sentence: usize,
     lines: &[String],
 ) -> Option<String> {
-    let claim = account.quoting[sentence].iter().find(|&&it| account.file.claims[it].is_open())?;
-    let end = account.file.claims[*claim].span.end;
+    let claim = glossed.quoting[sentence].iter().find(|&&it| glossed.file.claims[it].is_open())?;
+    let end = glossed.file.claims[*claim].span.end;
     let (before, after) = file.text.split_at(end + file.text[end..].find('\n')? + 1);
     Some(format!(
         "{before}{}{after}",

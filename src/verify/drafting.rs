@@ -1,25 +1,25 @@
 //! Gives the drafter what an account's sentences are taken to say.
 
-use super::account::{Account, Inputs};
+use super::account::{Account, Glossed};
 use crate::diagnostic::{Error, Problem};
 use crate::reader::meanings::Force;
 use crate::traits::draft::{self, Material};
 
-pub(crate) struct Draft {
+pub(crate) struct Drafted {
     pub(crate) text: String,
     /// Whether any rule of the account went into it.
     pub(crate) has_sources: bool,
     pub(crate) warnings: Vec<Problem>,
 }
 
-pub(crate) fn draft(inputs: &Inputs, name: &str) -> Result<Draft, Error> {
-    let account = Account::read(inputs, name, 0)?;
-    let written = account.meanings(inputs, 0)?;
+pub(crate) fn draft(account: &Account, name: &str) -> Result<Drafted, Error> {
+    let glossed = Glossed::read(account, name, 0)?;
+    let written = glossed.meanings(account, 0)?;
     let mut materials = Vec::new();
-    for (at, (sentence, reading)) in account.prose.sentences.iter().enumerate() {
+    for (at, (sentence, reading)) in glossed.prose.sentences.iter().enumerate() {
         let mut material = Material { sentence: &sentence.text, ..Material::default() };
         let mut remarks = Vec::new();
-        if !account.is_spoken_for[at] {
+        if !glossed.is_spoken_for[at] {
             let is_ambiguous = reading.senses.iter().any(|it| it.force == Force::Ambiguous);
             match () {
                 _ if reading.is_background => remarks.push("Taken as background"),
@@ -31,7 +31,7 @@ pub(crate) fn draft(inputs: &Inputs, name: &str) -> Result<Draft, Error> {
                 }
             }
         }
-        for meaning in account.quoting[at].iter().map(|&it| &written[it]) {
+        for meaning in glossed.quoting[at].iter().map(|&it| &written[it]) {
             let claim = &meaning.claim;
             remarks.extend((!claim.unread.is_empty()).then_some("TODO (not read)"));
             remarks.extend(
@@ -53,10 +53,10 @@ pub(crate) fn draft(inputs: &Inputs, name: &str) -> Result<Draft, Error> {
         materials.push(material);
     }
     let has_sources = materials.iter().any(|it| !it.statements.is_empty() || !it.checks.is_empty());
-    let source = account.file.citation.as_ref().unwrap_or(&inputs.description.name);
-    Ok(Draft {
+    let source = glossed.file.citation.as_ref().unwrap_or(&account.description.name);
+    Ok(Drafted {
         text: draft::draft(name, source, materials),
         has_sources,
-        warnings: account.warnings(inputs),
+        warnings: glossed.warnings(account),
     })
 }

@@ -4,19 +4,17 @@ pub(crate) mod account;
 pub(crate) mod claims_file;
 pub(crate) mod doubts;
 pub(crate) mod drafting;
-pub(crate) mod library;
 mod mutate;
 mod options;
 pub(crate) mod questions;
 
-use self::account::{Account, Inputs, Meaning};
+use self::account::{Account, Glossed, Meaning};
 use self::doubts::Doubt;
 use self::questions::OpenQuestions;
 use crate::claims::cases::{Cases, PLAYOUT_WORK};
 use crate::claims::finding::{self, Finding, Standing};
 use crate::claims::judge::Judge;
-use crate::diagnostic::Source;
-use crate::diagnostic::{Error, Problem};
+use crate::diagnostic::{Error, Problem, Source};
 use crate::program::Ruleset;
 use crate::reader::meanings::Sense;
 use crate::reader::{Reading, Sentence};
@@ -25,7 +23,8 @@ use crate::traits::search::{self, SUGGESTIONS};
 use crate::traits::statement::{Statement, claim_of};
 
 /// What became of one sentence of a description.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
     /// It states no rule, or was set aside.
@@ -70,7 +69,7 @@ pub(crate) enum Conclusion {
     Contradicts,
 }
 
-pub(crate) struct Report {
+pub(crate) struct JudgedAccount {
     /// The ruleset, with the file of claims annexed.
     pub(crate) rules: Ruleset,
     /// Of the ruleset's text, with that of the files and blocks that it draws on.
@@ -81,11 +80,11 @@ pub(crate) struct Report {
     pub(crate) is_english: bool,
     /// Claims whose quote is not in the description.
     pub(crate) warnings: Vec<Problem>,
-    pub(crate) sentences: Vec<Judged>,
+    pub(crate) sentences: Vec<JudgedSentence>,
     pub(crate) openings: Option<OpenQuestions>,
 }
 
-pub(crate) struct Judged {
+pub(crate) struct JudgedSentence {
     pub(crate) text: String,
     pub(crate) line: usize,
     pub(crate) verdict: Verdict,
@@ -152,7 +151,7 @@ impl Judgement {
     }
 }
 
-impl Report {
+impl JudgedAccount {
     pub(crate) fn count(&self, verdict: Verdict) -> usize {
         self.sentences.iter().filter(|it| it.verdict == verdict).count()
     }
@@ -188,24 +187,24 @@ fn readers_meaning(sentence: &Sentence, reading: &Reading, traits_file: usize) -
 
 pub(crate) fn report(
     rules: &Ruleset,
-    inputs: &Inputs,
+    account: &Account,
     seed: u64,
     with_questions: bool,
-) -> Result<Report, Error> {
+) -> Result<JudgedAccount, Error> {
     let (hash, mut rules) = (hash(&rules.model.sources), rules.clone());
     let traits_file = rules.annex(Source::new("the traits", ""));
-    let claims_file = inputs.claims.map_or(traits_file, |it| rules.annex(it.clone()));
-    let account = Account::read(inputs, rules.name(), claims_file)?;
-    let written = account.meanings(inputs, traits_file)?;
+    let claims_file = account.claims.as_ref().map_or(traits_file, |it| rules.annex(it.clone()));
+    let glossed = Glossed::read(account, rules.name(), claims_file)?;
+    let written = glossed.meanings(account, traits_file)?;
 
     let meanings = |at: usize| {
-        let (sentence, reading) = &account.prose.sentences[at];
+        let (sentence, reading) = &glossed.prose.sentences[at];
         let read =
-            (!account.is_spoken_for[at]).then(|| readers_meaning(sentence, reading, traits_file));
-        let quoting = account.quoting[at].iter().map(|&it| written[it].clone());
+            (!glossed.is_spoken_for[at]).then(|| readers_meaning(sentence, reading, traits_file));
+        let quoting = glossed.quoting[at].iter().map(|&it| written[it].clone());
         read.into_iter().chain(quoting.filter(|it| !it.claim.is_open())).collect::<Vec<_>>()
     };
-    let meanings: Vec<_> = (0..account.prose.sentences.len()).map(meanings).collect();
+    let meanings: Vec<_> = (0..glossed.prose.sentences.len()).map(meanings).collect();
     let cases = Cases::gather(&rules, seed, PLAYOUT_WORK);
     let mut judge =
         Judge::new(&rules, &meanings.iter().flatten().map(|it| &it.claim).collect::<Vec<_>>());
@@ -216,11 +215,11 @@ pub(crate) fn report(
     judge.illustrate(&cases);
     let mut findings = judge.findings.into_iter();
 
-    let others = Alternatives::try_all(&rules, &account, &cases, traits_file);
+    let others = Alternatives::try_all(&rules, &glossed, &cases, traits_file);
     let judged = |(at, meanings): (usize, Vec<Meaning>)| {
         let judgements =
             meanings.into_iter().zip(&mut findings).map(|it| Judgement::new(it.0, it.1));
-        others.judged(&account, at, judgements.collect())
+        others.judged(&glossed, at, judgements.collect())
     };
     let mut sentences: Vec<_> = meanings.into_iter().enumerate().map(judged).collect();
     let offered = options::find(&rules, &mut sentences, seed);
@@ -240,10 +239,20 @@ pub(crate) fn report(
         let upheld: Vec<_> = upheld.iter().map(|(at, it)| (*at, &it.0, &it.1[..])).collect();
         questions::ask(&rules, &cases, &upheld, &offered, seed)
     });
-    let warnings = account.warnings(inputs);
-    let Account { prose, file, .. } = account;
+    let warnings = glossed.warnings(account);
+    let Glossed { prose, file, .. } = glossed;
     let (citation, section, is_english) = (file.citation, prose.section, prose.is_english);
-    Ok(Report { rules, hash, seed, citation, section, is_english, warnings, sentences, openings })
+    Ok(JudgedAccount {
+        rules,
+        hash,
+        seed,
+        citation,
+        section,
+        is_english,
+        warnings,
+        sentences,
+        openings,
+    })
 }
 
 /// The suggestions and the rival readings of an account, and how each stands.
@@ -252,11 +261,11 @@ struct Alternatives(Vec<(Statement, Standing)>);
 impl Alternatives {
     fn try_all(
         rules: &Ruleset,
-        account: &Account,
+        glossed: &Glossed,
         cases: &Cases,
         traits_file: usize,
     ) -> Alternatives {
-        let open = account.prose.sentences.iter().zip(&account.is_spoken_for).filter(|it| !it.1);
+        let open = glossed.prose.sentences.iter().zip(&glossed.is_spoken_for).filter(|it| !it.1);
         let all = open.flat_map(|((_, it), _)| {
             it.suggestions.iter().chain(it.senses.iter().flat_map(|it| &it.rival))
         });
@@ -283,11 +292,16 @@ impl Alternatives {
     }
 
     /// A sentence with its rulings, less the reader's if that is in doubt. Its verdict is still to come.
-    fn judged(&self, account: &Account, at: usize, mut judgements: Vec<Judgement>) -> Judged {
-        let (Sentence { text, line, .. }, reading) = &account.prose.sentences[at];
+    fn judged(
+        &self,
+        glossed: &Glossed,
+        at: usize,
+        mut judgements: Vec<Judgement>,
+    ) -> JudgedSentence {
+        let (Sentence { text, line, .. }, reading) = &glossed.prose.sentences[at];
         let (mut suggestions, mut doubt, mut respelt) = (Vec::new(), None, Vec::new());
         let tried = |it: &Statement| (it.clone(), self.standing(it).map(Verdict::from));
-        if let Some(read) = judgements.first_mut().filter(|_| !account.is_spoken_for[at]) {
+        if let Some(read) = judgements.first_mut().filter(|_| !glossed.is_spoken_for[at]) {
             doubt = doubts::doubt(reading, read, |it: &Sense| self.standing(it.rival.as_ref()?));
             if doubt.is_some() {
                 suggestions.extend(read.statements().map(|it| (it.0.clone(), Some(it.1.into()))));
@@ -295,7 +309,7 @@ impl Alternatives {
                 let mut open = reading.clone();
                 open.senses.clear();
                 *read = Judgement::new(
-                    readers_meaning(&account.prose.sentences[at].0, &open, 0),
+                    readers_meaning(&glossed.prose.sentences[at].0, &open, 0),
                     Vec::new(),
                 );
             } else if !reading.senses.is_empty() {
@@ -304,13 +318,13 @@ impl Alternatives {
         }
         suggestions.extend(reading.suggestions.iter().map(tried));
         if suggestions.is_empty() && judgements.iter().any(|it| it.verdict() == Verdict::Unread) {
-            suggestions.extend(search::suggestions(text, &account.file.names).iter().map(tried));
+            suggestions.extend(search::suggestions(text, &glossed.file.names).iter().map(tried));
         }
         suggestions.retain(|it| {
             judgements.iter().all(|judgement| !judgement.meaning.statements.contains(&it.0))
         });
         suggestions.truncate(SUGGESTIONS.max(reading.senses.len()));
-        Judged {
+        JudgedSentence {
             text: text.clone(),
             line: *line,
             verdict: Verdict::Unread,

@@ -1,11 +1,10 @@
 //! Rulesets that differ from a given one in one small thing.
 
 use crate::diagnostic::Span;
-use crate::model::Model;
 use crate::model::expr::{Expr, ExprKind, PredicateKind};
 use crate::model::options::{Allowed, GameOption, Setting};
 use crate::model::words::BuiltIn;
-use crate::model::{Action, Count, Declaration, Portion};
+use crate::model::{Action, Count, Declaration, Model, Portion};
 use crate::program::Ruleset;
 use crate::syntax::ast::{ActionKind, Note, NoteKey, Plain};
 

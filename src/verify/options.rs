@@ -1,6 +1,6 @@
 //! Finds the options that play an account's house rules.
 
-use super::{Judged, Judgement, mutate};
+use super::{JudgedSentence, Judgement, mutate};
 use crate::claims::cases::Cases;
 use crate::claims::finding::{self, Standing};
 use crate::claims::judge::Judge;
@@ -12,7 +12,7 @@ const PLAYOUT_WORK: u64 = 300_000;
 const SETTINGS_TRIED: usize = 40;
 
 /// Notes for each house rule an option under which it holds, and gives those options' names.
-pub(super) fn find(rules: &Ruleset, sentences: &mut [Judged], seed: u64) -> Vec<String> {
+pub(super) fn find(rules: &Ruleset, sentences: &mut [JudgedSentence], seed: u64) -> Vec<String> {
     let is_waiting = |it: &Judgement| {
         let claim = &it.meaning.claim;
         claim.is_optional && !claim.checks.is_empty() && it.standing != Standing::Holds

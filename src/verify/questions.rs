@@ -1,8 +1,8 @@
 //! What a ruleset decides and a description does not: the changes to it that no claim notices.
 
+use crate::parallel;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
-use rayon::prelude::*;
 
 use super::mutate::{self, Mutant, Subject};
 use crate::analysis::diff::{Divergence, Pair};
@@ -87,7 +87,8 @@ pub(super) fn ask(
     subjects.retain(|it| !offered.iter().any(|name| it.name == format!("option `{name}`")));
     subjects.truncate(SUBJECTS);
     // Each is a whole ruleset, so they are counted and let go, and made again when their turn comes.
-    let changes: usize = subjects.par_iter().map(|it| mutate::mutants(rules, it).len()).sum();
+    let changes: usize =
+        parallel::map(&subjects, |it| mutate::mutants(rules, it).len()).iter().sum();
     let work = MUTANT_WORK.min(ALL_WORK / changes.max(1) as u64);
 
     let mut sparse: Vec<_> = cases.all.iter().filter(|it| it.seeds_on_board(rules) > 1).collect();
@@ -99,7 +100,7 @@ pub(super) fn ask(
     let mut openings = OpenQuestions::default();
     for subject in subjects {
         let mutants = mutate::mutants(rules, &subject);
-        let fates: Vec<_> = mutants.par_iter().map(|it| search.fate(it)).collect();
+        let fates: Vec<_> = parallel::map(&mutants, |it| search.fate(it));
         let (mut sentences, mut question) = (Vec::new(), None);
         for (mutant, fate) in mutants.iter().zip(fates) {
             match fate {

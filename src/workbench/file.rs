@@ -5,12 +5,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use sowlang::text::read_text;
+use sowlang::{Problem, limits};
 
-use crate::catalogue::unreadable;
-use crate::diagnostic::Problem;
 use crate::disk::{resolved, rewrite, unwritable};
-use crate::limits;
-use crate::text::decode::read_text;
 
 pub(crate) struct RulesFile {
     path: PathBuf,
@@ -47,10 +45,10 @@ impl RulesFile {
 
     pub(super) fn read(&self) -> Result<OnDisk, Problem> {
         let path = self.path.to_string_lossy().into_owned();
-        let bytes = self.bytes().map_err(|error| unreadable(&path, &error))?;
+        let bytes = self.bytes().map_err(|error| Problem::unreadable(&path, &error))?;
         let raw = bytes.as_deref().unwrap_or_default();
-        let decoded =
-            read_text(raw, limits::RULESET_BYTES).map_err(|error| unreadable(&path, &error))?;
+        let decoded = read_text(raw, limits::RULESET_BYTES)
+            .map_err(|error| Problem::unreadable(&path, &error))?;
         // Decoding drops invisible marks, which a file that is saved again should keep.
         let whole = str::from_utf8(raw).ok().filter(|it| !it.contains('\0'));
         let whole = whole

@@ -1,53 +1,86 @@
 //! The work that the page asks for: JSON in, JSON out, and no file read or written.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use maud::Markup;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-
-use super::playing;
-use crate::analysis::check::{Checkup, check};
-use crate::analysis::progress::Unwatched;
-use crate::analysis::simulate::{Simulation, USUAL_LAPS, USUAL_PLIES, simulate};
-use crate::analysis::sweep::{Combination, combinations};
-use crate::catalogue::{UNNAMED, catalogue, unreadable};
-use crate::diagnostic::Source;
-use crate::diagnostic::{Error, Problem};
-use crate::engine::Game;
-use crate::model::options::Allowed;
-use crate::program::Ruleset;
-use crate::records::notation::Notation;
-use crate::records::reader::Transcripts;
-use crate::records::replaying::ReplayOptions;
-use crate::report::json::{finding_json, problem_json};
-use crate::report::pages;
-use crate::report::pages::replay::ReplayPage;
-use crate::syntax::ast::NoteKey;
-use crate::text::decode::read_text;
-use crate::verify::account::Inputs;
-use crate::{limits, verify};
+use sowlang::{
+    Account, Checkup, Error, Game, Notation, Problem, ReplayOptions, Replayer, Ruleset, Session,
+    Simulation, Start, Strategy,
+};
 
 pub(crate) const NAMES: [&str; 9] =
     ["games", "check", "play", "think", "example", "explain", "verify", "replay", "simulate"];
+const THINKING: Duration = Duration::from_secs(2);
+
+/// All that any job may be given. Each reads only its own part.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Request {
+    rules: String,
+    options: BTreeMap<String, String>,
+
+    /// A position, or nothing for the ruleset's own start.
+    start: String,
+    /// It has just been typed, so it is refused if it is wrong.
+    is_new: bool,
+    moves: Vec<String>,
+    /// A further move, which may still lack some of its choices.
+    begun: String,
+    player: String,
+
+    account: String,
+    claims: String,
+
+    record: String,
+    notation: String,
+    play_on: bool,
+
+    games: String,
+    south: String,
+    north: String,
+    random_plies: String,
+    sweep: String,
+}
 
 pub(crate) fn run(name: &str, body: &[u8]) -> Result<Value, Error> {
     if name == "games" {
-        return games();
+        return Ok(json!(sowlang::list(&[])?));
     }
-    let given: Given = request(body)?;
-    let page = |report: Markup| Ok(report.into_string().into());
-    match name {
-        "check" => Ok(checked(&given)),
-        "play" => playing::view(&given.load()?, &request(body)?),
-        "think" => playing::think(&given.load()?, &request(body)?),
-        "example" => playing::example(&given.load()?, &request(body)?),
-        "explain" => page(pages::explanation::report(&given.load()?)),
-        "verify" => page(verified(&given.load()?, &request(body)?)?),
-        "replay" => page(replayed(&given.load()?, &request(body)?)?),
-        _ => page(simulated(&given.load()?, &request(body)?)?),
-    }
+    let request: Request = request(body)?;
+    let written = Ruleset::parse(&request.rules);
+    // An option that has been edited out of the rules takes its setting with it.
+    let set = |rules: Ruleset| {
+        rules.with_options(request.options.iter().filter(|it| rules.has_option(it.0)))
+    };
+    let rules = written.clone().and_then(set);
+    Ok(match name {
+        "check" => {
+            let loads = rules.is_ok();
+            let checkup = rules.map_or_else(Checkup::from, |rules| sowlang::check(&rules, None, 1));
+            let options = written.ok().map(|it| it.options());
+            json!({ "loads": loads, "summary": checkup.to_string().trim_end(), "checkup": checkup, "options": options })
+        }
+        "play" => {
+            let (mut session, refusal) = request.session(&rules?)?;
+            let is_made = session.go_on_from(&request.begun) == Some(true);
+            let mut view = json!(session.view(is_made));
+            (view["is_made"], view["refusal"]) =
+                (json!(is_made), json!(refusal.filter(|_| !is_made)));
+            view
+        }
+        "think" => {
+            let strategy = Strategy::of_strength(&request.player).map_err(Problem::new)?;
+            json!(request.session(&rules?)?.0.think(strategy, THINKING))
+        }
+        "example" => request.session(&rules?)?.0.example()?.into(),
+        "explain" => sowlang::explain(&rules?).html().into(),
+        "verify" => request.verified(&rules?)?.into(),
+        "replay" => request.replayed(rules?).into(),
+        _ => request.simulated(&rules?)?.into(),
+    })
 }
 
 pub(super) fn request<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
@@ -58,150 +91,57 @@ pub(super) fn request<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
 }
 
 pub(crate) fn problems_json(error: &Error) -> Value {
-    json!({ "problems": error.problems().iter().map(problem_json).collect::<Vec<_>>() })
+    json!({ "problems": error })
 }
 
-fn games() -> Result<Value, Error> {
-    let game = |name| {
-        let rules = Ruleset::built_in(name)?;
-        let (rows, place) =
-            (rules.program.table.grid.rows, rules.model.texts(NoteKey::Place).next());
-        Ok(json!({ "name": name, "rows": rows, "place": place }))
-    };
-    catalogue().map(game).collect()
-}
-
-#[derive(Deserialize)]
-struct Given {
-    rules: String,
-    #[serde(default)]
-    options: BTreeMap<String, String>,
-}
-
-impl Given {
-    fn load(&self) -> Result<Ruleset, Error> {
-        self.set(&Ruleset::parse(&self.rules)?)
-    }
-
-    /// An option that has been edited out of the rules takes its setting with it.
-    fn set(&self, rules: &Ruleset) -> Result<Ruleset, Error> {
-        let is_known = |name: &String| rules.options.iter().any(|it| it.name.text == *name);
-        rules.with_options(self.options.iter().filter(|it| is_known(it.0)))
-    }
-}
-
-fn checked(given: &Given) -> Value {
-    let written = Ruleset::parse(&given.rules);
-    let rules = written.clone().and_then(|rules| given.set(&rules));
-    let loads = rules.is_ok();
-    let checkup = rules.map_or_else(Checkup::from, |rules| check(&rules, None, 1));
-    let options = written.ok().map(|rules| {
-        let options = rules.options.iter().map(|it| {
-            let values = match &it.allowed {
-                Allowed::Among(values) => {
-                    Some(values.iter().map(ToString::to_string).collect::<Vec<_>>())
-                }
-                Allowed::Between(..) => None,
-            };
-            json!({ "name": it.name.text, "usual": it.value.to_string(), "values": values })
+impl Request {
+    /// The game on the board, played again under the rules as they now are, and why it stops short if it does.
+    fn session(&self, rules: &Ruleset) -> Result<(Session, Option<String>), Error> {
+        let mut start = Start::default();
+        start.position = Some(self.start.trim().into()).filter(|it: &String| !it.is_empty());
+        let mut session = match start.game(rules) {
+            Err(error) if !self.is_new => {
+                let refusal =
+                    format!("The position that was set up no longer fits the rules: {error}.");
+                return Ok((Session::new(Game::new(rules), None), Some(refusal)));
+            }
+            start => Session::new(start?, None),
+        };
+        let refusal = self.moves.iter().zip(1..).find_map(|(text, ply)| {
+            let error = session.play(text).err()?;
+            Some(format!("Ply {ply} cannot be played now: {error}. The board stops before it."))
         });
-        options.collect::<Vec<_>>()
-    });
-    let findings = checkup.findings.iter().map(|finding| {
-        let mut json = finding_json(finding);
-        json["is_here"] = (json["file"] == UNNAMED).into();
-        json
-    });
-    json!({
-        "loads": loads, "summary": checkup.to_string(), "options": options,
-        "findings": findings.collect::<Vec<_>>(),
-    })
-}
-
-#[derive(Deserialize)]
-struct Account {
-    account: String,
-    #[serde(default)]
-    claims: String,
-}
-
-fn verified(rules: &Ruleset, given: &Account) -> Result<Markup, Error> {
-    let read = |name, text: &str| {
-        let text = read_text(text.as_bytes(), limits::DESCRIPTION_BYTES);
-        text.map(|text| Source::new(name, text)).map_err(|error| unreadable(name, &error))
-    };
-    let (description, claims) =
-        (&read("the account", &given.account)?, read("the claims", &given.claims)?);
-    let claims = Some(&claims).filter(|it| !it.text.trim().is_empty());
-    let inputs = Inputs { description, claims, section: None };
-    Ok(pages::verification::report(&verify::report(rules, &inputs, 1, true)?, &inputs, false))
-}
-
-#[derive(Deserialize)]
-struct Records {
-    record: String,
-    #[serde(default)]
-    notation: String,
-    #[serde(default)]
-    play_on: bool,
-}
-
-fn replayed(rules: &Ruleset, given: &Records) -> Result<Markup, Error> {
-    let notation = Notation::named(&given.notation);
-    let mut manner = ReplayOptions { notation, plays_on: given.play_on, proven: None };
-    let mut gallery = ReplayPage::default();
-    let mut transcripts = Transcripts::new("the record", given.record.as_bytes())?;
-    for (transcript, number) in transcripts.by_ref().zip(1..) {
-        let title = format!("Game {number}");
-        let replayed = transcript.and_then(|transcript| {
-            let replay =
-                transcript.replay(&transcript.options_applied(rules, |_| false)?, &mut manner)?;
-            gallery.add(
-                &title,
-                &transcript,
-                &replay,
-                transcript.corrections(&replay.reading).as_ref(),
-            );
-            Ok(())
-        });
-        replayed.unwrap_or_else(|problem| gallery.refuse(&title, &problem.into()));
+        Ok((session, refusal))
     }
-    gallery.warn(transcripts.warnings());
-    Ok(gallery.report())
-}
 
-#[derive(Deserialize)]
-struct SelfPlay {
-    games: String,
-    south: String,
-    north: String,
-    random_plies: String,
-    #[serde(default)]
-    sweep: String,
-}
+    fn verified(&self, rules: &Ruleset) -> Result<String, Error> {
+        let mut account = Account::read("the account", self.account.as_bytes())?;
+        if !self.claims.trim().is_empty() {
+            account = account.with_claims("the claims", self.claims.as_bytes())?;
+        }
+        Ok(sowlang::verify_account(rules, &account, Default::default())?.html())
+    }
 
-fn simulated(rules: &Ruleset, given: &SelfPlay) -> Result<Markup, Error> {
-    let games = given.games.trim().parse().ok().filter(|games| (1..=1 << 40).contains(games));
-    let player = |text: &str| text.parse().map_err(|why: String| Problem::new(why));
-    let simulation = Simulation {
-        games: games
-            .ok_or_else(|| Problem::new("the number of games must be a whole number from 1"))?,
-        seed: 1,
-        players: [player(&given.south)?, player(&given.north)?],
-        random_plies: given
-            .random_plies
-            .trim()
-            .parse()
-            .map_err(|_| Problem::new("the number of random plies must be a whole number"))?,
-        most_plies: USUAL_PLIES,
-        most_laps: USUAL_LAPS,
-    };
-    let sweeps: Vec<_> = given.sweep.split_whitespace().map(String::from).collect();
-    let run = |combination: Combination| {
-        let totals = simulate(&Game::new(&combination.rules), &simulation, None, &Unwatched)?;
-        Ok((combination, totals))
-    };
-    let runs =
-        combinations(rules, &sweeps)?.into_iter().map(run).collect::<Result<Vec<_>, Problem>>()?;
-    Ok(pages::simulation::report(rules, &simulation, &runs))
+    fn replayed(&self, rules: Ruleset) -> String {
+        let mut options = ReplayOptions::default();
+        (options.notation, options.plays_on) = (Notation::named(&self.notation), self.play_on);
+        let mut replayer = Replayer::new(Some(rules), &[], options).drawing();
+        sowlang::read_games("The record", Ok(self.record.as_bytes()), false)
+            .for_each(|it| drop(replayer.replay(it)));
+        replayer.html()
+    }
+
+    fn simulated(&self, rules: &Ruleset) -> Result<String, Error> {
+        let games = self.games.trim().parse().ok().filter(|games| (1..=1 << 40).contains(games));
+        let player = |text: &str| text.parse().map_err(|why: String| Problem::new(why));
+        let random_plies = self.random_plies.trim().parse();
+        let mut simulation = Simulation::default();
+        simulation.games = games
+            .ok_or_else(|| Problem::new("the number of games must be a whole number from 1"))?;
+        simulation.players = [player(&self.south)?, player(&self.north)?];
+        simulation.random_plies = random_plies
+            .map_err(|_| Problem::new("the number of random plies must be a whole number"))?;
+        simulation.sweep = self.sweep.split_whitespace().map(String::from).collect();
+        Ok(sowlang::simulate(rules, &Start::default(), &simulation, None, &())?.html())
+    }
 }

@@ -4,17 +4,13 @@ use hyper::body::Bytes;
 use hyper::{Method, StatusCode, Uri};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use sowlang::limits::REQUEST_BYTES;
+use sowlang::text::read_text;
+use sowlang::{Notation, Problem, Ruleset};
 
 use super::file::Saving;
 use super::jobs::{self, problems_json};
 use super::server::Server;
-use crate::catalogue::{built_in, unreadable};
-use crate::diagnostic::Problem;
-use crate::limits::REQUEST_BYTES;
-use crate::records::notation::Notation;
-use crate::report::{drawing, pages};
-use crate::syntax::VOCABULARY;
-use crate::text::decode::read_text;
 
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -22,9 +18,9 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 /// The scripts are served at the paths that they have under `src`, so that their imports can be checked.
 const ASSETS: [(&str, &str, &str); 12] = [
     ("/", "text/html; charset=utf-8", include_str!("web/index.html")),
-    ("/report/drawing/style.css", CSS, drawing::STYLE),
-    ("/report/pages/page.css", CSS, pages::STYLE),
-    ("/report/pages/viewer.js", SCRIPT, pages::VIEWER),
+    ("/report/drawing/style.css", CSS, include_str!("../report/drawing/style.css")),
+    ("/report/pages/page.css", CSS, include_str!("../report/pages/page.css")),
+    ("/report/pages/viewer.js", SCRIPT, include_str!("../report/pages/viewer.js")),
     ("/workbench/web/workbench.css", CSS, include_str!("web/workbench.css")),
     ("/workbench/web/main.js", SCRIPT, include_str!("web/main.js")),
     ("/workbench/web/asking.js", SCRIPT, include_str!("web/asking.js")),
@@ -73,8 +69,8 @@ pub(super) async fn answer(server: &Server, method: &Method, address: &Uri, body
         }
         (&Method::GET, "start", file) => Ok(json!({
             "has_file": file.is_some(), "game": workbench.game, "options": workbench.options,
-            "keywords": VOCABULARY.iter().filter(|word| word.len() > 1).collect::<Vec<_>>(), "largest": REQUEST_BYTES,
-            "notations": Notation::ALL.map(|it| (it.name(), it.about().2)),
+            "keywords": sowlang::keywords().iter().filter(|word| word.len() > 1).collect::<Vec<_>>(), "largest": REQUEST_BYTES,
+            "notations": Vec::from_iter(Notation::ALL.iter().map(|it| (it.about().0, it.about().2))),
         })),
         (_, "file", Some(_)) if address.query() != Some(&workbench.token) => {
             let reason = "to reach the file, open the whole address that `sow serve` last printed";
@@ -89,9 +85,11 @@ pub(super) async fn answer(server: &Server, method: &Method, address: &Uri, body
         }),
         (&Method::POST, "decode", _) => read_text(&body[..], REQUEST_BYTES)
             .map(Value::String)
-            .map_err(|error| unreadable("that file", &error)),
+            .map_err(|error| Problem::unreadable("that file", &error)),
         (&Method::POST, "game", _) => {
-            jobs::request(&body).and_then(|name: String| Ok(built_in(&name)?.text.into()))
+            let rules = jobs::request(&body).map(|name: String| Ruleset::built_in(&name));
+            rules
+                .and_then(|it| it.map(|it| it.text().into()).map_err(|it| it.problems()[0].clone()))
         }
         _ => return Reply::refusal(StatusCode::NOT_FOUND, "there is nothing at this address"),
     };

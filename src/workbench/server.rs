@@ -16,6 +16,9 @@ use hyper::service::service_fn;
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::Value;
+use sowlang::Problem;
+use sowlang::limits::REQUEST_BYTES;
+use sowlang::text::count;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
@@ -23,10 +26,6 @@ use tokio::time::timeout;
 pub(crate) use super::file::RulesFile;
 use super::guard;
 use super::routes::{self, Reply};
-use crate::diagnostic::Problem;
-use crate::limits::REQUEST_BYTES;
-use crate::text::decode::size;
-use crate::text::words::count;
 
 /// The browser keeps edits by address, so the workbench comes back to the same one if it can.
 const USUAL_PORTS: std::ops::Range<u16> = 7690..7710;
@@ -176,7 +175,7 @@ async fn read(body: Incoming) -> Result<Bytes, Reply> {
     let too_large = || {
         Reply::refusal(
             StatusCode::PAYLOAD_TOO_LARGE,
-            format!("the request is over {}", size(REQUEST_BYTES)),
+            format!("the request is over the limit of {} MB", REQUEST_BYTES >> 20),
         )
     };
     if body.size_hint().lower() > REQUEST_BYTES as u64 {

@@ -87,11 +87,22 @@ impl fmt::Display for Obstacle {
     }
 }
 
+/// The bounds on a search. The default is that of `sow solve`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Request {
-    pub(crate) time: Duration,
-    pub(crate) bytes: usize,
-    pub(crate) each_move: bool,
+#[non_exhaustive]
+pub struct SolveOptions {
+    /// After this it settles for bounds.
+    pub time: Duration,
+    /// The most memory for the table of positions. Less is slower, and no less exact.
+    pub bytes: usize,
+    /// Also find the value of each legal move.
+    pub each_move: bool,
+}
+
+impl Default for SolveOptions {
+    fn default() -> SolveOptions {
+        SolveOptions { time: Duration::from_secs(300), bytes: 512 << 20, each_move: false }
+    }
 }
 
 /// Values are the final margin of the person who now sits South.
@@ -109,17 +120,17 @@ pub(crate) struct Solution {
 /// The game is taken to begin here: positions before this one do not count as repetitions.
 pub(crate) fn solve(
     game: &Game,
-    request: Request,
+    options: SolveOptions,
     progress: &dyn Progress,
 ) -> Result<Solution, Problem> {
-    let table = Table::new(request.bytes)
+    let table = Table::new(options.bytes)
         .map_err(|error| Problem::new(format!("cannot get memory to solve in: {error}")))?;
-    Ok(game.run(None, Solve { game, request, table, progress }))
+    Ok(game.run(None, Solve { game, options, table, progress }))
 }
 
 struct Solve<'a> {
     game: &'a Game,
-    request: Request,
+    options: SolveOptions,
     table: Table,
     progress: &'a dyn Progress,
 }
@@ -141,12 +152,12 @@ impl Job for Solve<'_> {
             pass: 0,
             positions: 0,
             most_positions: u64::MAX,
-            deadline: Instant::now() + self.request.time,
+            deadline: Instant::now() + self.options.time,
             obstacles: BTreeSet::new(),
             runner,
         };
         let mut solver = Solver { search, progress: self.progress, depth: 0 };
-        let solution = solver.solution(self.request.each_move);
+        let solution = solver.solution(self.options.each_move);
         let has_rule = !program.at(Moment::OnRepetition).is_empty();
         if !has_rule
             || !solution.obstacles.contains(&Obstacle::Repetition)
@@ -156,7 +167,7 @@ impl Job for Solve<'_> {
         }
         solver.search.follows_repetitions = true;
         solver.search.most_positions = solver.search.positions + POSITIONS_WITHOUT_TABLE;
-        let followed = solver.solution(self.request.each_move);
+        let followed = solver.solution(self.options.each_move);
         let is_exact = |it: &Bounds| it.exact().is_some();
         if is_exact(&followed.value) && followed.moves.iter().all(|(_, it)| is_exact(it)) {
             followed

@@ -5,8 +5,7 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Obstacle, Request, Solution, solve};
-use crate::analysis::progress::Unwatched;
+use super::{Obstacle, Solution, SolveOptions, solve};
 use crate::board::{Cell, Player};
 use crate::engine::event::{Event, Observer, Unobserved};
 use crate::engine::{Game, Outcome};
@@ -14,7 +13,7 @@ use crate::limits::PLY_STEPS;
 use crate::{Ruleset, catalogue};
 
 fn solved(game: &Game, bytes: usize) -> Solution {
-    solve(game, Request { time: Duration::from_secs(600), bytes, each_move: true }, &Unwatched)
+    solve(game, SolveOptions { time: Duration::from_secs(600), bytes, each_move: true }, &())
         .unwrap()
 }
 

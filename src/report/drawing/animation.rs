@@ -7,8 +7,7 @@ use crate::engine::Game;
 use crate::engine::event::{Event, Observer};
 use crate::engine::position::Position;
 use crate::engine::probe::Probe;
-use crate::program::RuleId;
-use crate::program::Ruleset;
+use crate::program::{RuleId, Ruleset};
 use crate::report::narration::Narrator;
 use crate::syntax::moment::Moment;
 

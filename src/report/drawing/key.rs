@@ -6,7 +6,6 @@ use super::STYLE;
 use super::animation::Scene;
 use super::board::{self, Board, arrow, hatching, hollow, line, owner_tag, taken_tag};
 use crate::board::{Cell, Player};
-use crate::disk::seal::sealed;
 use crate::engine::{Game, notation};
 use crate::program::{EITHER_WAY, Mark, Value};
 use crate::report::diagram;
@@ -145,5 +144,5 @@ pub(crate) fn figure(game: &Game, scene: &Scene) -> String {
             }
         }
     };
-    sealed(format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", svg.into_string()))
+    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", svg.into_string())
 }

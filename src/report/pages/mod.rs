@@ -10,15 +10,14 @@ pub(crate) mod verification;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::diagnostic::Problem;
-use crate::disk::seal::sealed;
 use crate::report::drawing;
 
-pub(crate) const STYLE: &str = include_str!("page.css");
+const STYLE: &str = include_str!("page.css");
 /// Steps through the games of a [`replay::ReplayPage`].
-pub(crate) const VIEWER: &str = include_str!("viewer.js");
+const VIEWER: &str = include_str!("viewer.js");
 
 /// The browser is told to fetch nothing, and to run no script unless the page has one.
-pub(crate) fn page(title: &str, body: Markup, script: Option<&str>) -> String {
+pub(crate) fn page(title: &str, body: &str, script: Option<&str>) -> String {
     let scripts = if script.is_some() { "; script-src 'unsafe-inline'" } else { "" };
     let page = html! {
         (DOCTYPE)
@@ -32,13 +31,13 @@ pub(crate) fn page(title: &str, body: Markup, script: Option<&str>) -> String {
                 style { (PreEscaped(drawing::STYLE)) (PreEscaped(STYLE)) }
             }
             body.report {
-                main { h1 { (title) } (body) }
+                main { h1 { (title) } (PreEscaped(body)) }
                 footer { "Made by sow " (env!("CARGO_PKG_VERSION")) "." }
                 @if let Some(script) = script { script type="module" { (PreEscaped(script)) } }
             }
         }
     };
-    sealed(page.into_string() + "\n")
+    page.into_string() + "\n"
 }
 
 /// What may be wider than a narrow screen, and can then be scrolled by keyboard too.

@@ -30,7 +30,6 @@ pub(crate) struct ReplayPage {
     pictures: usize,
     /// Of the rules of the latest game.
     title: Option<String>,
-    tally: Tally,
     warnings: Vec<Problem>,
 }
 
@@ -65,7 +64,6 @@ impl ReplayPage {
     }
 
     pub(crate) fn refuse(&mut self, title: &str, error: &Error) {
-        self.tally.unreadable += 1;
         if self.room(false).is_some() {
             let reasons =
                 html! { div.finding.disagrees { @for it in error.problems() { (problem(it)) } } };
@@ -81,7 +79,6 @@ impl ReplayPage {
         corrections: Option<&Corrections>,
     ) {
         let agrees = replay.disagreement().is_none();
-        self.tally.add(&replay.reading);
         self.title = Some(replay.game().rules.title());
         let Some(room) = self.room(agrees) else { return };
         let fits = replay.game().plies() < room || self.pictures == 0;
@@ -218,11 +215,10 @@ impl ReplayPage {
         }
     }
 
-    pub(crate) fn report(self) -> Markup {
-        let mut parts: Vec<_> =
-            self.parts.into_iter().map(|(part, number)| (number, part)).collect();
+    pub(crate) fn report(&self, tally: &Tally) -> Markup {
+        let mut parts: Vec<_> = self.parts.iter().map(|(part, number)| (number, part)).collect();
         parts.sort_unstable();
-        let ReplayPage { verdicts, tally, warnings, .. } = self;
+        let ReplayPage { verdicts, warnings, .. } = self;
         let sign = |agrees: bool| if agrees { "✓ " } else { "✗ " };
         let unshown = tally.total() - verdicts.iter().filter(|it| it.2.is_some()).count();
         let first = verdicts.iter().position(|it| !it.1).unwrap_or(0);
@@ -243,10 +239,10 @@ impl ReplayPage {
                         }
                     }
                 }
-                @for warning in &warnings { div.finding.unsure { (problem(warning)) } }
+                @for warning in warnings { div.finding.unsure { (problem(warning)) } }
                 noscript { p { "Stepping through a game needs JavaScript. Open this file in a browser." } }
                 div.shown {}
-                @for (verdict, _, viewer) in &verdicts {
+                @for (verdict, _, viewer) in verdicts {
                     template.game {
                         @if verdicts.len() > 1 { p { (verdict) } }
                         @if let Some(viewer) = viewer { (viewer) } @else { p { "Replay this game alone to see its boards." } }
@@ -257,10 +253,10 @@ impl ReplayPage {
         }
     }
 
-    pub(crate) fn page(self) -> String {
-        let title = self.title.as_ref().filter(|_| self.tally.total() == 1);
+    pub(crate) fn page(&self, tally: &Tally) -> String {
+        let title = self.title.as_ref().filter(|_| tally.total() == 1);
         let title = title.map_or("Recorded games".into(), |it| format!("A game of {it}"));
         let script = format!("{VIEWER}\nview(find(document, \".gallery\"), document);\n");
-        super::page(&title, self.report(), Some(&script))
+        super::page(&title, &self.report(tally).into_string(), Some(&script))
     }
 }

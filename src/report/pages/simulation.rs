@@ -15,10 +15,6 @@ use crate::text::words::count;
 /// Combinations of a sweep that get plots of their own.
 const PLOTTED: usize = 100;
 
-pub(crate) fn page(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> String {
-    super::page(&format!("{} in self-play", rules.title()), report(rules, simulation, runs), None)
-}
-
 pub(crate) fn report(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> Markup {
     html! {
         p { (simulation::heading(rules, simulation).trim_end()) "." }

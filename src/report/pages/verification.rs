@@ -7,15 +7,10 @@ use crate::report::drawing::animation::{Animation, Scene};
 use crate::report::drawing::board::Board;
 use crate::report::passages::Passage;
 use crate::report::{divergence, evidence, verification};
-use crate::verify::account::Inputs;
-use crate::verify::{Conclusion, Judged, Report, Verdict};
+use crate::verify::account::Account;
+use crate::verify::{Conclusion, JudgedAccount, JudgedSentence, Verdict};
 
-pub(crate) fn page(found: &Report, inputs: &Inputs, is_strict: bool) -> String {
-    let title = format!("{} against its description", found.rules.title());
-    super::page(&title, report(found, inputs, is_strict), None)
-}
-
-pub(crate) fn report(report: &Report, inputs: &Inputs, is_strict: bool) -> Markup {
+pub(crate) fn report(report: &JudgedAccount, account: &Account, is_strict: bool) -> Markup {
     let standing = match report.conclusion() {
         Conclusion::Obeys if verification::reservations(report).is_empty() => "agrees",
         Conclusion::Obeys => "unsure",
@@ -24,7 +19,7 @@ pub(crate) fn report(report: &Report, inputs: &Inputs, is_strict: bool) -> Marku
     };
     html! {
         dl.facts {
-            @for (name, value) in verification::credentials(report, inputs) { dt { (name) } dd { (value) } }
+            @for (name, value) in verification::credentials(report, account) { dt { (name) } dd { (value) } }
         }
         div.finding.(standing) {
             p { strong { (verification::conclusion(report, is_strict)) } }
@@ -33,7 +28,7 @@ pub(crate) fn report(report: &Report, inputs: &Inputs, is_strict: bool) -> Marku
         }
         h2 { "The description" }
         p.faint { "Open a sentence to see what it was taken to say, and how that was tried." }
-        ol.account {
+        ol.glossed {
             @for (index, sentence) in report.sentences.iter().enumerate() {
                 @let evidence = evidence::evidence(report, index);
                 li.(sentence.verdict) { details open[sentence.verdict == Verdict::Contradicted] {
@@ -69,7 +64,7 @@ pub(crate) fn report(report: &Report, inputs: &Inputs, is_strict: bool) -> Marku
 }
 
 /// The traits that a sentence was taken for, so that they show without opening it, and in print.
-fn meant(sentence: &Judged) -> Markup {
+fn meant(sentence: &JudgedSentence) -> Markup {
     html! {
         @for judgement in &sentence.judgements {
             @for statement in &judgement.meaning.statements {

@@ -8,10 +8,13 @@ import { fill, outdate } from "./reports.js";
 import { replaceLine, useRules } from "./table.js";
 
 /**
- * @typedef {import("./asking.js").Problem & {is_here: boolean, moves: string[], position: string | null}} Finding
- * @typedef {{name: string, usual: string, values: string[] | null}} Option
- * @typedef {{loads: boolean, summary: string, options: Option[] | null, findings: Finding[]}} Checked
+ * @typedef {import("./asking.js").Problem & {moves: string[], position: string | null}} Finding
+ * @typedef {{name: string, value: string, values: string[] | null}} Option
+ * @typedef {{loads: boolean, summary: string, options: Option[] | null, checkup: {findings: Finding[]}}} Checked
  */
+
+/** @type {(finding: Finding) => boolean} */
+const isHere = (finding) => finding.file === "ruleset";
 
 /** Milliseconds after the last key at which the rules are checked. */
 const LULL = 250;
@@ -28,8 +31,8 @@ function check() {
     /** @type {Checked} */
     const checked = await ask("check", rules);
     if (rules.rules !== draft.rules) return;
-    const { findings } = checked;
-    paint(findings.filter((it) => it.is_here));
+    const { findings } = checked.checkup;
+    paint(findings.filter(isHere));
     const hasError = findings.some((it) => it.severity === "error");
     summary.className = hasError ? "disagrees" : findings.length ? "unsure" : "agrees";
     summary.textContent = `${hasError ? "✗" : "✓"} ${checked.summary}`;
@@ -48,7 +51,7 @@ function check() {
 function finding(it) {
   const item = make("li", {});
   const { line, column, moves } = it;
-  if (line && it.is_here)
+  if (line && isHere(it))
     item.append(make("button", { onclick: () => goTo(line, column ?? 1) }, `Line ${line}`));
   else if (line) item.append(`${it.file}, line ${line}: `);
   item.append(it.severity === "error" ? "" : "Warning. ", ...told(it));
@@ -71,7 +74,7 @@ function finding(it) {
  */
 function offer(options) {
   if (shownOptions === (shownOptions = JSON.stringify(options))) return;
-  const labels = options.map(({ name, usual, values }) => {
+  const labels = options.map(({ name, value: usual, values }) => {
     const choices = values?.map((it) => make("option", {}, it));
     const control = choices
       ? make("select", {}, ...choices)

@@ -1,44 +1,56 @@
 //! `sow claims --guide`: goes through the open sentences, saving each answer as it is given.
 
-use std::io::{self, BufRead, Read};
-use std::path::Path;
-
-use super::accounts::{Section, Texts};
-use super::claims::save;
-use super::output::{Console, Failure};
-use crate::diagnostic::Source;
+use crate::diagnostic::{Error, Source};
 use crate::program::Ruleset;
 use crate::report::evidence::would_be;
-use crate::report::{verification, wrapped};
-use crate::text::words::quote;
+use crate::report::verification;
+use crate::text::words::{quote, wrapped};
 use crate::traits::blanks::{Kind, Names};
 use crate::traits::search;
 use crate::traits::statement::Statement;
 use crate::traits::vocabulary::VOCABULARY;
-use crate::verify::account::{Account, Inputs};
-use crate::verify::{self, Judged, Verdict, claims_file};
+use crate::verify::account::{Account, Glossed};
+use crate::verify::claims_file::Advice;
+use crate::verify::{self, JudgedSentence, Verdict, claims_file};
 
 const HELP: &str = "Type the number of a trait, words to search for, or a trait's whole sentence. Or type b for \
     background, a to set the sentence aside, o if it offers a variant, u to undo, or q to quit. Enter alone goes on.";
 const FOUND: usize = 8;
-const LONGEST_LINE: u64 = 10_000;
 
-pub(super) struct Guide<'a> {
-    pub(super) rules: Ruleset,
-    pub(super) texts: Texts,
-    pub(super) section: &'a Section,
-    pub(super) path: &'a Path,
-    pub(super) description: &'a Path,
-    pub(super) advice: claims_file::Advice,
-    pub(super) console: &'a mut Console,
+/// How [`guide()`] talks to a person.
+pub trait Dialogue {
+    /// Shows some text.
+    fn say(&mut self, text: &str) -> Result<(), Error>;
+    /// Waits for a line; `None` at the end of the input.
+    fn ask(&mut self, prompt: &str) -> Result<Option<String>, Error>;
+    /// Keeps the file of claims, after each answer.
+    fn save(&mut self, claims: &str) -> Result<(), Error>;
+}
+
+struct Guide<'a> {
+    rules: &'a Ruleset,
+    account: Account,
+    advice: &'a Advice,
+    dialogue: &'a mut dyn Dialogue,
+}
+
+/// Goes through the open sentences of an account whose [`claims()`](crate::claims()) are up to date. Each
+/// answer is saved, and tried on the rules.
+pub fn guide(
+    rules: &Ruleset,
+    account: &Account,
+    advice: &Advice,
+    dialogue: &mut dyn Dialogue,
+) -> Result<(), Error> {
+    Guide { rules, account: account.clone(), advice, dialogue }.run()
 }
 
 /// A trait to pick, and what is said beside it.
 type Offer = (Statement, &'static str);
 
 impl Guide<'_> {
-    pub(super) fn run(mut self) -> Result<(), Failure> {
-        let report = verify::report(&self.rules, &self.texts.inputs(self.section), 1, false)?;
+    fn run(mut self) -> Result<(), Error> {
+        let report = verify::report(self.rules, &self.account, 1, false)?;
         let open: Vec<_> = report
             .sentences
             .iter()
@@ -47,75 +59,66 @@ impl Guide<'_> {
             .collect();
         if !open.is_empty() {
             self.ask_name()?;
-            self.console.print(&wrapped("", &format!("Open sentences: {}. {HELP}", open.len())))?;
+            self.dialogue.say(&wrapped("", &format!("Open sentences: {}. {HELP}", open.len())))?;
         }
         for (at, sentence) in open {
             if !self.settle(at, sentence)? {
                 break;
             }
         }
-        let report = verify::report(&self.rules, &self.texts.inputs(self.section), 1, false)?;
-        self.console.print(&format!(
-            "\n{}\nYour answers are in {}.\n",
-            verification::counts(&report),
-            self.path.display()
-        ))
+        let report = verify::report(self.rules, &self.account, 1, false)?;
+        self.dialogue.say(&format!("\n{}\n", verification::counts(&report)))
     }
 
     /// Asked only while nobody has written in the file, so that no earlier gloss changes hands.
-    fn ask_name(&mut self) -> Result<(), Failure> {
-        let account = Account::read(&self.texts.inputs(self.section), "", 0)?;
-        if account.file.claims.iter().any(|it| !it.is_open() || it.glosser.is_some()) {
+    fn ask_name(&mut self) -> Result<(), Error> {
+        let glossed = Glossed::read(&self.account, "", 0)?;
+        if glossed.file.claims.iter().any(|it| !it.is_open() || it.glosser.is_some()) {
             return Ok(());
         }
-        let Some(name) = self.ask("Your name, for the report")?.filter(|it| !it.is_empty()) else {
+        let Some(name) =
+            self.dialogue.ask("Your name, for the report")?.filter(|it| !it.is_empty())
+        else {
             return Ok(());
         };
-        let text = claims_file::signed(
-            &self.texts.claims.as_ref().expect("the file has been saved").text,
-            &name,
-        );
-        Ok(save(&mut self.texts, self.path, self.description, text)?)
+        self.save(claims_file::signed(self.account.claims().unwrap_or_default(), &name))
     }
 
-    /// `None` at the end of the input.
-    fn ask(&mut self, prompt: &str) -> Result<Option<String>, Failure> {
-        self.console.print(&format!("{prompt}> "))?;
-        self.console.flush()?;
-        let mut line = Vec::new();
-        let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
-        Ok(read.is_ok_and(|it| it > 0).then(|| String::from_utf8_lossy(&line).trim().into()))
+    fn save(&mut self, text: String) -> Result<(), Error> {
+        self.dialogue.save(&text)?;
+        self.account.claims.get_or_insert(Source::new("", "")).text = text;
+        Ok(())
     }
 
-    fn show(&mut self, offers: &[Offer]) -> Result<(), Failure> {
+    fn show(&mut self, offers: &[Offer]) -> Result<(), Error> {
         let line = |(it, number): (&Offer, usize)| {
             wrapped(&format!("{number:>4}  "), &format!("{}{}", it.0, it.1))
         };
-        self.console.print(&offers.iter().zip(1..).map(line).collect::<String>())
+        self.dialogue.say(&offers.iter().zip(1..).map(line).collect::<String>())
     }
 
     /// Takes answers for one sentence, and says whether to go on to the next.
-    fn settle(&mut self, at: usize, sentence: &Judged) -> Result<bool, Failure> {
-        let account = Account::read(&self.texts.inputs(self.section), self.rules.name(), 0)?;
-        let file = self.texts.claims.clone().expect("the file has been saved");
-        if claims_file::answered(&file, &account, at, &[]).is_none() {
+    fn settle(&mut self, at: usize, sentence: &JudgedSentence) -> Result<bool, Error> {
+        let glossed = Glossed::read(&self.account, self.rules.name(), 0)?;
+        let file = self.account.claims.clone().unwrap_or(Source::new("", ""));
+        if claims_file::answered(&file, &glossed, at, &[]).is_none() {
             return Ok(true);
         }
-        let names = &account.file.names;
+        let names = &glossed.file.names;
         let mut offers: Vec<Offer> =
             sentence.suggestions.iter().map(|it| (it.0.clone(), would_be(it.1))).collect();
         offers.extend(self.advice.on(at).iter().map(|it| (it.clone(), " [the model's]")));
-        self.console
-            .print(&format!("\n{}", wrapped(&format!("Sentence {}: ", at + 1), &sentence.text)))?;
+        self.dialogue
+            .say(&format!("\n{}", wrapped(&format!("Sentence {}: ", at + 1), &sentence.text)))?;
         self.show(&offers)?;
         let mut lines: Vec<String> = Vec::new();
-        while let Some(answer) = self.ask("")? {
+        while let Some(answer) = self.dialogue.ask("")? {
             let picked = answer.parse::<usize>().ok().map(|it| offers.get(it.wrapping_sub(1)));
             match (answer.to_lowercase().as_str(), picked) {
                 ("", _) => return Ok(true),
                 ("q", _) => break,
                 ("b", _) => lines = vec!["background".into()],
-                ("a", _) => match self.ask("Why")? {
+                ("a", _) => match self.dialogue.ask("Why")? {
                     Some(why) if !why.is_empty() => {
                         lines = vec![format!("set aside {}", quote(&why))]
                     }
@@ -124,7 +127,7 @@ impl Guide<'_> {
                 ("o", _) => lines.push("optional".into()),
                 ("u", _) => drop(lines.pop()),
                 ("?", _) | (_, Some(None)) => {
-                    self.console.print(&wrapped("", HELP))?;
+                    self.dialogue.say(&wrapped("", HELP))?;
                     continue;
                 }
                 (_, picked) => {
@@ -150,7 +153,7 @@ impl Guide<'_> {
                                     )
                                 })
                                 .collect();
-                            self.console.print(if offers.is_empty() {
+                            self.dialogue.say(if offers.is_empty() {
                                 "No trait has any of those words.\n"
                             } else {
                                 ""
@@ -165,19 +168,19 @@ impl Guide<'_> {
                             lines.push(format!("means {}", quote(&statement.to_string())))
                         }
                         Some(Err(why)) => {
-                            self.console.print(&format!("That is not kept, as {why}.\n"))?
+                            self.dialogue.say(&format!("That is not kept, as {why}.\n"))?
                         }
                         None => continue,
                     }
                 }
             }
             let text =
-                claims_file::answered(&file, &account, at, &lines).expect("the claim is open");
-            save(&mut self.texts, self.path, self.description, text)?;
+                claims_file::answered(&file, &glossed, at, &lines).expect("the claim is open");
+            self.save(text)?;
             if lines.iter().any(|it| it == "background" || it.starts_with("set aside")) {
                 return Ok(true);
             }
-            self.show_verdict(at, sentence, &account, &file, &lines)?;
+            self.show_verdict(at, sentence, &glossed, &file, &lines)?;
         }
         Ok(false)
     }
@@ -185,30 +188,30 @@ impl Guide<'_> {
     fn show_verdict(
         &mut self,
         at: usize,
-        sentence: &Judged,
-        account: &Account,
+        sentence: &JudgedSentence,
+        glossed: &Glossed,
         file: &Source,
         lines: &[String],
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Error> {
         if lines.iter().all(|it| !it.starts_with("means")) {
-            return self.console.print("Now say what it means.\n");
+            return self.dialogue.say("Now say what it means.\n");
         }
         // The sentence is tried alone, which is quicker, and gives the same verdict.
-        let names = account
+        let names = glossed
             .file
             .names
             .iter()
             .map(|it| format!("names {} for {}\n", quote(&it.0), quote(&it.1)));
         let claim = format!("claim \"It.\"\n  {}\n", lines.join("\n  "));
         let claims = Source::new(&file.name, names.collect::<String>() + &claim);
-        let inputs =
-            Inputs { description: &Source::new("", "It."), claims: Some(&claims), section: None };
-        let mut report = verify::report(&self.rules, &inputs, 1, false)?;
+        let account =
+            Account { description: Source::new("", "It."), claims: Some(claims), section: None };
+        let mut report = verify::report(self.rules, &account, 1, false)?;
         report.sentences[0].text.clone_from(&sentence.text);
         let told =
             verification::one_sentence(&report, 0).replacen("  1", &format!("{:>3}", at + 1), 1);
-        self.console
-            .print(&format!("{told}Add another trait, or press Enter for the next sentence.\n"))
+        self.dialogue
+            .say(&format!("{told}Add another trait, or press Enter for the next sentence.\n"))
     }
 
     /// Asks for each blank, and for any qualifier; `None` if the input ends.
@@ -216,7 +219,7 @@ impl Guide<'_> {
         &mut self,
         mut statement: Statement,
         names: &Names,
-    ) -> Result<Option<Statement>, Failure> {
+    ) -> Result<Option<Statement>, Error> {
         for (blank, filling) in statement.of.blanks.iter().zip(&mut statement.fillings) {
             let choices = if let Kind::Choice(choices) = &*blank.kind { &choices[..] } else { &[] };
             let numbered = blank
@@ -228,9 +231,9 @@ impl Guide<'_> {
                 .collect::<Vec<_>>();
             let hint = if choices.is_empty() { blank.kind.hint() } else { numbered.join(" | ") };
             loop {
-                self.console.print(&wrapped("  ", &hint))?;
+                self.dialogue.say(&wrapped("  ", &hint))?;
                 let now = filling.as_ref().map(|it| format!(" [{}]", it.words)).unwrap_or_default();
-                let Some(answer) = self.ask(&format!("  {}{now}", blank.name))? else {
+                let Some(answer) = self.dialogue.ask(&format!("  {}{now}", blank.name))? else {
                     return Ok(None);
                 };
                 let chosen = answer
@@ -265,9 +268,9 @@ impl Guide<'_> {
             .zip(1..)
             .map(|(it, number)| format!("{number}: {}…{}", it.before, it.after))
             .collect();
-        self.console.print(&wrapped("  ", &listed.join(" | ")))?;
+        self.dialogue.say(&wrapped("  ", &listed.join(" | ")))?;
         loop {
-            let Some(answer) = self.ask("  narrowed by [none]")? else { return Ok(None) };
+            let Some(answer) = self.dialogue.ask("  narrowed by [none]")? else { return Ok(None) };
             let chosen = answer
                 .split([' ', ','])
                 .filter(|it| !it.is_empty())

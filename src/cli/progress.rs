@@ -4,16 +4,12 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-
-use crate::analysis::progress::Progress;
-use crate::diagnostic::Problem;
+use sowlang::Progress;
 
 /// Work that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(400);
-/// Searches go as deep as a game is long.
-const STACK_BYTES: usize = 64 << 20;
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(super) struct Threads {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -21,33 +17,24 @@ pub(super) struct Threads {
 }
 
 impl Threads {
-    pub(super) fn run<T: Send>(
-        &self,
-        work: impl FnOnce(&dyn Progress) -> T + Send,
-    ) -> Result<T, Problem> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
-        let pool = pool.stack_size(STACK_BYTES).build();
-        let pool =
-            pool.map_err(|error| Problem::new(format!("cannot start the threads: {error}")))?;
-        let bar = Bar {
-            bar: ProgressBar::hidden(),
-            began: Instant::now(),
-            shown: std::sync::Once::new(),
-        };
-        let result = pool.install(|| work(&bar));
-        bar.bar.finish_and_clear();
-        Ok(result)
+    pub(super) fn number(&self) -> Option<usize> {
+        self.threads.map(usize::from)
     }
 }
 
 /// Drawn on standard error, and only if that is a terminal.
-struct Bar {
+pub(super) struct Bar {
     bar: ProgressBar,
     began: Instant,
     shown: std::sync::Once,
 }
 
 impl Bar {
+    pub(super) fn new() -> Bar {
+        let bar = ProgressBar::hidden().with_finish(indicatif::ProgressFinish::AndClear);
+        Bar { bar, began: Instant::now(), shown: std::sync::Once::new() }
+    }
+
     fn show(&self, template: &str) {
         if self.began.elapsed() > PATIENCE {
             self.shown.call_once(|| {

@@ -1,52 +1,40 @@
 //! Standard output, standard error and the exit code.
 
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufRead, BufWriter, IsTerminal, Read, StdoutLock, Write};
 
 use miette::{GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
+use sowlang::text::{WIDTH, printable};
+use sowlang::{Error, Problem, Report, Status};
 
-use crate::diagnostic::{Error, Problem};
-use crate::report::WIDTH;
-use crate::text::decode::printable;
-
-/// From best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Verdict {
-    Agrees,
-    /// Nothing disagrees, but not all was checked.
-    Incomplete,
-    Disagrees,
-    Unreadable,
-}
-
-/// What stops a command.
-pub(super) enum Failure {
-    Input(Error),
-    Output(io::Error),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        Failure::Input(error)
-    }
-}
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Failure {
-        Failure::Input(problem.into())
-    }
-}
+const LONGEST_LINE: u64 = 10_000;
 
 pub(super) struct Console {
     out: BufWriter<StdoutLock<'static>>,
     handler: GraphicalReportHandler,
-    verdict: Verdict,
+    status: Status,
+    wants_json: bool,
     /// Nobody reads the output any more. The work goes on, so that the exit code stays true.
     is_closed: bool,
 }
 
+pub(super) fn unprintable(error: impl std::fmt::Display) -> Problem {
+    Problem::new(format!("cannot write the output: {error}"))
+}
+
+/// `None` at the end of the input.
+pub(super) fn read_line() -> Result<Option<String>, Error> {
+    let mut line = Vec::new();
+    let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
+    match read.map_err(|error| Problem::unreadable("standard input", &error))? as u64 {
+        0 => Ok(None),
+        LONGEST_LINE => Err(Problem::new(format!("a line is over {LONGEST_LINE} bytes")).into()),
+        _ => Ok(Some(printable(String::from_utf8_lossy(&line).trim()))),
+    }
+}
+
 impl Console {
-    pub(super) fn new() -> Console {
+    pub(super) fn new(wants_json: bool) -> Console {
         let wants_colour = io::stderr().is_terminal()
             && anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
         let theme = match std::env::var_os("TERM") {
@@ -61,7 +49,8 @@ impl Console {
         Console {
             out: BufWriter::new(io::stdout().lock()),
             handler,
-            verdict: Verdict::Agrees,
+            status: Status::Agrees,
+            wants_json,
             is_closed: false,
         }
     }
@@ -70,32 +59,32 @@ impl Console {
         self.is_closed
     }
 
-    pub(super) fn note(&mut self, verdict: Verdict) {
-        self.verdict = self.verdict.max(verdict);
+    pub(super) fn note(&mut self, status: Status) {
+        self.status = self.status.max(status);
     }
 
-    fn written(&mut self, result: io::Result<()>) -> Result<(), Failure> {
+    fn written(&mut self, result: io::Result<()>) -> Result<(), Error> {
         match result {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
-            result => result.map_err(Failure::Output)?,
+            result => result.map_err(unprintable)?,
         }
         Ok(())
     }
 
-    pub(super) fn print(&mut self, text: &str) -> Result<(), Failure> {
+    pub(super) fn print(&mut self, text: &str) -> Result<(), Error> {
         let result = self.out.write_all(printable(text).as_bytes());
         self.written(result)
     }
 
     /// Shows all that has been printed, before waiting.
-    pub(super) fn flush(&mut self) -> Result<(), Failure> {
+    pub(super) fn flush(&mut self) -> Result<(), Error> {
         let result = self.out.flush();
         self.written(result)
     }
 
     /// One value on one line.
-    pub(super) fn json(&mut self, value: &impl Serialize) -> Result<(), Failure> {
-        let text = serde_json::to_string(value).map_err(|error| Failure::Output(error.into()))?;
+    pub(super) fn json(&mut self, value: &impl Serialize) -> Result<(), Error> {
+        let text = serde_json::to_string(value).map_err(unprintable)?;
         // JSON escapes only some of the characters that drive a terminal.
         let escaped =
             |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() };
@@ -126,23 +115,30 @@ impl Console {
             }
             self.aside_with_colour(&format!("{}\n", text.trim_end().trim_start_matches('\n')));
         }
-        self.aside("\n");
+        self.aside(&problem.illustration().map_or("\n".into(), |it| format!("\n{it}\n")));
     }
 
-    pub(super) fn refuse(&mut self, error: &Error) {
-        self.note(Verdict::Unreadable);
-        error.problems().iter().for_each(|problem| self.report(problem));
+    pub(super) fn refuse(&mut self, problem: &Problem) {
+        self.note(problem.status());
+        self.report(problem);
     }
 
-    pub(super) fn finish(mut self, done: Result<(), Failure>) -> Verdict {
-        let flushed = self.out.flush();
-        match done.and(self.written(flushed)) {
-            Ok(()) => {}
-            Err(Failure::Input(error)) => self.refuse(&error),
-            Err(Failure::Output(error)) => {
-                self.refuse(&Problem::new(format!("cannot write the output: {error}")).into());
-            }
+    /// Tells a result's problems, and notes its status.
+    pub(super) fn tell(&mut self, result: &impl Report) {
+        self.note(result.status());
+        result.problems().iter().for_each(|problem| self.report(problem));
+    }
+
+    /// Also prints it, as JSON or for people.
+    pub(super) fn show(&mut self, result: &impl Report) -> Result<(), Error> {
+        self.tell(result);
+        if self.wants_json { self.json(result) } else { self.print(&result.to_string()) }
+    }
+
+    pub(super) fn finish(mut self, done: Result<(), Error>) -> Status {
+        if let Err(error) = done.and(self.flush()) {
+            error.problems().iter().for_each(|problem| self.refuse(problem));
         }
-        self.verdict
+        self.status
     }
 }

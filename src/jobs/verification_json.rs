@@ -1,23 +1,22 @@
 //! What `verify` found of one account. The keys are promises.
 
 use serde::Serialize;
-use serde_json::Value;
 
 use super::traits::Said;
 use crate::claims::finding::Evidence;
 use crate::claims::trial::Spot;
+use crate::diagnostic::Problem;
 use crate::program::Ruleset;
-use crate::report::json::{problem_json, ruleset_json};
 use crate::report::{claims, divergence};
 use crate::syntax::ast::NoteKey;
-use crate::verify::account::Inputs;
-use crate::verify::{self, Conclusion, Judged, Judgement, Report, Verdict};
+use crate::verify::account::Account;
+use crate::verify::{self, Conclusion, JudgedAccount, JudgedSentence, Judgement, Verdict};
 
 #[derive(Serialize)]
-pub(crate) struct Verification<'a> {
+pub(super) struct Json<'a> {
     ok: bool,
     source: Option<&'a str>,
-    ruleset: Value,
+    ruleset: &'a Ruleset,
     /// What the ruleset says that it lacks.
     missing: Vec<&'a str>,
     seed: u64,
@@ -27,7 +26,7 @@ pub(crate) struct Verification<'a> {
     claims_hash: Option<String>,
     section: Option<&'a str>,
     english: bool,
-    stale: Vec<Value>,
+    stale: &'a [Problem],
     sentences: Vec<Sentence<'a>>,
     questions: Vec<Question<'a>>,
     settled: Vec<Settled<'a>>,
@@ -36,7 +35,7 @@ pub(crate) struct Verification<'a> {
 #[derive(Serialize)]
 struct Sentence<'a> {
     text: &'a str,
-    verdict: String,
+    verdict: Verdict,
     line: usize,
     claims: Vec<Claim<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,7 +47,7 @@ struct Sentence<'a> {
 struct Tried {
     #[serde(flatten)]
     said: Said,
-    verdict: Option<String>,
+    verdict: Option<Verdict>,
 }
 
 #[derive(Serialize)]
@@ -102,8 +101,12 @@ struct Settled<'a> {
     sentences: Vec<usize>,
 }
 
-impl<'a> Verification<'a> {
-    pub(crate) fn new(report: &'a Report, inputs: &Inputs<'a>) -> Verification<'a> {
+impl<'a> Json<'a> {
+    pub(super) fn new(
+        ruleset: &'a Ruleset,
+        report: &'a JudgedAccount,
+        account: &'a Account,
+    ) -> Json<'a> {
         let questions = report.openings.iter().flat_map(|it| &it.questions).map(|it| Question {
             question: divergence::question(&it.divergence),
             about: &it.subject.name,
@@ -118,22 +121,19 @@ impl<'a> Verification<'a> {
             assumed: it.subject.assumed.as_deref(),
             sentences: it.sentences.iter().map(|it| it + 1).collect(),
         });
-        // The report's own rules have the claims annexed, which are no part of their hash.
-        let mut ruleset = ruleset_json(&report.rules);
-        ruleset["hash"] = report.hash.as_str().into();
-        Verification {
+        Json {
             ok: report.conclusion() == Conclusion::Obeys,
             source: report.citation.as_deref(),
             ruleset,
             missing: report.rules.model.texts(NoteKey::Missing).collect(),
             seed: report.seed,
             version: env!("CARGO_PKG_VERSION"),
-            description: &inputs.description.name,
-            description_hash: verify::hash([inputs.description]),
-            claims_hash: inputs.claims.map(|it| verify::hash([it])),
+            description: &account.description.name,
+            description_hash: verify::hash([&account.description]),
+            claims_hash: account.claims.as_ref().map(|it| verify::hash([it])),
             section: report.section.as_deref(),
             english: report.is_english,
-            stale: report.warnings.iter().map(problem_json).collect(),
+            stale: &report.warnings,
             sentences: report.sentences.iter().map(|it| sentence(&report.rules, it)).collect(),
             questions: questions.collect(),
             settled: settled.collect(),
@@ -141,14 +141,12 @@ impl<'a> Verification<'a> {
     }
 }
 
-fn sentence<'a>(rules: &Ruleset, judged: &'a Judged) -> Sentence<'a> {
-    let suggestions = judged
-        .suggestions
-        .iter()
-        .map(|it| Tried { said: (&it.0).into(), verdict: it.1.map(|it| it.to_string()) });
+fn sentence<'a>(rules: &Ruleset, judged: &'a JudgedSentence) -> Sentence<'a> {
+    let suggestions =
+        judged.suggestions.iter().map(|it| Tried { said: (&it.0).into(), verdict: it.1 });
     Sentence {
         text: &judged.text,
-        verdict: judged.verdict.to_string(),
+        verdict: judged.verdict,
         line: judged.line,
         claims: judged.judgements.iter().map(|it| claim(rules, it)).collect(),
         suggestions: (judged.verdict == Verdict::Unread).then(|| suggestions.collect()),
@@ -167,9 +165,8 @@ fn claim<'a>(rules: &Ruleset, judgement: &'a Judgement) -> Claim<'a> {
         example: finding.example.as_ref().map(position),
         counterexample: finding.counterexample.as_ref().map(position),
     });
-    let traits = judgement
-        .statements()
-        .map(|it| Tried { said: it.0.into(), verdict: Some(Verdict::from(it.1).to_string()) });
+    let traits =
+        judgement.statements().map(|it| Tried { said: it.0.into(), verdict: Some(it.1.into()) });
     Claim {
         by: if claim.by_reader { "reader" } else { "person" },
         glossed_by: claim.glosser.as_deref().filter(|_| !claim.by_reader),

@@ -1,24 +1,25 @@
 //! Several accounts of one game, side by side, trait by trait.
 
-use maud::html;
+use std::fmt;
+
+use maud::{PreEscaped, html};
 use serde::Serialize;
 
-use super::verification::Verification;
+use super::Report;
+use super::verify::Verification;
+use crate::diagnostic::{Problem, Status};
 use crate::report::pages;
-use crate::report::{verification, wrapped};
-use crate::text::words::count;
-use crate::verify::account::Inputs;
-use crate::verify::{Conclusion, Report, Verdict};
+use crate::text::words::{count, wrapped};
+use crate::verify::Verdict;
 
 const TITLE: &str = "The accounts side by side";
 
+/// Several accounts of one game, and what each says of each trait.
 #[derive(Serialize)]
-pub(crate) struct Accounts<'a> {
+pub struct SideBySide {
     ok: bool,
-    accounts: Vec<Verification<'a>>,
+    accounts: Vec<Verification>,
     traits: Vec<Row>,
-    #[serde(skip)]
-    reports: &'a [(Report, Inputs<'a>)],
 }
 
 #[derive(Serialize)]
@@ -36,14 +37,9 @@ struct Row {
 #[derive(Clone, Serialize)]
 struct Cell {
     says: String,
-    #[serde(serialize_with = "as_word")]
     verdict: Verdict,
     /// The numbers of the sentences that say it, from 1.
     sentences: Vec<usize>,
-}
-
-fn as_word<S: serde::Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(verdict)
 }
 
 impl Cell {
@@ -53,10 +49,11 @@ impl Cell {
     }
 }
 
-fn rows(reports: &[(Report, Inputs)]) -> Vec<Row> {
+fn rows(reports: &[Verification]) -> Vec<Row> {
     let mut rows: Vec<Row> = Vec::new();
-    for (account, (report, _)) in reports.iter().enumerate() {
+    for (account, report) in reports.iter().enumerate() {
         let judgements = report
+            .judged
             .sentences
             .iter()
             .zip(1..)
@@ -101,22 +98,22 @@ fn rows(reports: &[(Report, Inputs)]) -> Vec<Row> {
     rows
 }
 
-impl<'a> Accounts<'a> {
-    pub(crate) fn new(reports: &'a [(Report, Inputs<'a>)]) -> Accounts<'a> {
-        Accounts {
-            ok: reports.iter().all(|it| it.0.conclusion() == Conclusion::Obeys),
-            accounts: reports.iter().map(|it| Verification::new(&it.0, &it.1)).collect(),
-            traits: rows(reports),
-            reports,
-        }
+/// Sets accounts side by side, trait by trait, so that their disagreements show.
+pub fn side_by_side(accounts: Vec<Verification>) -> SideBySide {
+    SideBySide {
+        ok: accounts.iter().all(|it| it.status() == Status::Agrees),
+        traits: rows(&accounts),
+        accounts,
     }
+}
 
+impl SideBySide {
     fn names(&self) -> impl Iterator<Item = (usize, &str)> {
-        (1..).zip(
-            self.reports
-                .iter()
-                .map(|it| it.0.citation.as_deref().unwrap_or(&it.1.description.name)),
-        )
+        let names = self
+            .accounts
+            .iter()
+            .map(|it| it.judged.citation.as_ref().unwrap_or(&it.account.description.name));
+        (1..).zip(names.map(String::as_str))
     }
 
     fn summary(&self) -> String {
@@ -127,9 +124,8 @@ impl<'a> Accounts<'a> {
         )
     }
 
-    pub(crate) fn text(&self, is_strict: bool) -> String {
-        let reports =
-            self.reports.iter().map(|it| verification::text(&it.0, &it.1, is_strict) + "\n");
+    fn text(&self) -> String {
+        let reports = self.accounts.iter().map(|it| format!("{it}\n"));
         let mut text = format!("{}{TITLE}\n\n", reports.collect::<String>());
         text.extend(self.names().map(|(number, name)| wrapped(&format!("  [{number}] "), name)));
         for row in &self.traits {
@@ -152,7 +148,8 @@ impl<'a> Accounts<'a> {
         format!("{text}\n{}\n", self.summary())
     }
 
-    pub(crate) fn page(&self, is_strict: bool) -> String {
+    /// A whole web page, which needs no network.
+    pub fn page(&self) -> String {
         let table = html! {
             table.accounts {
                 thead { tr { th scope="col" { "Trait" } @for (number, name) in self.names() { th scope="col" { (number) ": " (name) } } } }
@@ -168,19 +165,32 @@ impl<'a> Accounts<'a> {
             h2 { (TITLE) }
             p { (self.summary()) " An empty cell means that no sentence was taken to speak of that trait." }
             (pages::scrolling(TITLE, table))
-            @for ((number, name), (report, inputs)) in self.names().zip(self.reports) {
+            @for ((number, name), account) in self.names().zip(&self.accounts) {
                 h2 { "Account " (number) ": " (name) }
-                (pages::verification::report(report, inputs, is_strict))
+                (PreEscaped(account.html()))
             }
         };
+        let rules = self.accounts.first().map(|it| it.rules.title()).unwrap_or_default();
         pages::page(
-            &format!(
-                "{} against {}",
-                self.reports[0].0.rules.title(),
-                count(self.reports.len(), "account")
-            ),
-            body,
+            &format!("{rules} against {}", count(self.accounts.len(), "account")),
+            &body.into_string(),
             None,
         )
+    }
+}
+
+impl fmt::Display for SideBySide {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.text())
+    }
+}
+
+impl Report for SideBySide {
+    fn status(&self) -> Status {
+        self.accounts.iter().map(Report::status).max().unwrap_or(Status::Agrees)
+    }
+
+    fn problems(&self) -> Vec<Problem> {
+        self.accounts.iter().flat_map(Report::problems).collect()
     }
 }

@@ -1,14 +1,15 @@
 //! `sow list`
 
+use std::fmt;
+
 use serde::Serialize;
 
-use super::Common;
-use super::output::{Console, Failure};
+use super::Report;
 use crate::catalogue::catalogue;
+use crate::diagnostic::Error;
 use crate::program::Ruleset;
-use crate::report::wrapped;
 use crate::syntax::ast::{Checked, NoteKey};
-use crate::text::words::{count, folded};
+use crate::text::words::{count, folded, wrapped};
 
 #[derive(Serialize)]
 struct Entry {
@@ -81,20 +82,35 @@ games: replays whole games from an independent engine. first round: replays thei
 *: only once that engine's departures from the source are added. prose: checked by examples alone.
 ";
 
-pub(super) fn run(words: &[String], common: &Common, console: &mut Console) -> Result<(), Failure> {
-    let mut entries = Vec::new();
-    for name in catalogue() {
-        entries.push(Entry::new(name, &Ruleset::built_in(name)?));
-    }
+/// Some of the built-in games.
+#[derive(Serialize)]
+pub struct Listing(Vec<Entry>);
+
+/// The built-in games whose names, place, source, summary or size have all of these words.
+///
+/// ```
+/// assert!(sowlang::list(&["kazakhstan", "2x9"])?.to_string().contains("toguz-kumalak"));
+/// # Ok::<(), sowlang::Error>(())
+/// ```
+pub fn list(words: &[&str]) -> Result<Listing, Error> {
+    let entries = catalogue().map(|name| Ok(Entry::new(name, &Ruleset::built_in(name)?)));
+    let mut entries = entries.collect::<Result<Vec<_>, Error>>()?;
     entries.retain(|entry| words.iter().all(|word| entry.mentions(word)));
-    if common.json {
-        return console.json(&entries);
-    } else if entries.is_empty() {
-        return console.print("No game matches.\n");
-    }
-    let width = entries.iter().map(|entry| entry.name.len()).fold(4, usize::max);
-    console.print(&format!("{:width$}  board  checked       place\n", "name"))?;
-    entries.iter().try_for_each(|entry| console.print(&entry.line(width)))?;
-    let partial = entries.iter().filter(|entry| !entry.missing.is_empty()).count();
-    console.print(&format!("\n{}, {partial} of them in part.\n{KEY}", count(entries.len(), "game")))
+    Ok(Listing(entries))
 }
+
+impl fmt::Display for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Listing(entries) = self;
+        if entries.is_empty() {
+            return writeln!(f, "No game matches.");
+        }
+        let width = entries.iter().map(|entry| entry.name.len()).fold(4, usize::max);
+        writeln!(f, "{:width$}  board  checked       place", "name")?;
+        entries.iter().try_for_each(|entry| f.write_str(&entry.line(width)))?;
+        let partial = entries.iter().filter(|entry| !entry.missing.is_empty()).count();
+        write!(f, "\n{}, {partial} of them in part.\n{KEY}", count(entries.len(), "game"))
+    }
+}
+
+impl Report for Listing {}

@@ -1,0 +1,361 @@
+//! `sow replay`
+
+use std::fmt;
+use std::io::{self, Read};
+
+use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
+
+use super::Report;
+use super::show::Standing;
+use crate::diagnostic::{Error, Mistake, Problem, Status};
+use crate::engine::Game;
+use crate::limits;
+use crate::program::Ruleset;
+use crate::records::corrections::Corrections;
+use crate::records::reader::Transcripts;
+use crate::records::replaying::{Replay, ReplayOptions};
+use crate::records::transcript::Transcript;
+use crate::records::writing::Form;
+use crate::report::diagram;
+use crate::report::narration::Narrator;
+use crate::report::pages::replay::ReplayPage;
+use crate::report::replaying::{Tally, suggestions, verdict};
+use crate::text::words::wrapped;
+
+/// Rulesets kept from one game to the next.
+const RULESETS_KEPT: usize = 64;
+
+/// One game of a file, read as far as it can be without its rules.
+#[derive(Clone, Debug)]
+pub struct RecordedGame {
+    /// "games.ogn, game 3"
+    pub(super) title: String,
+    pub(super) transcript: Result<Transcript, Problem>,
+    pub(super) warnings: Vec<Problem>,
+    number: u64,
+    is_alone: bool,
+}
+
+/// The games of a file, one in memory at a time. A file that cannot be read is one game that cannot.
+pub fn read_games<'a, R: Read + 'a>(
+    name: &str,
+    input: io::Result<R>,
+    game_per_line: bool,
+) -> impl Iterator<Item = RecordedGame> + use<'a, R> {
+    let opened = input
+        .map_err(|it| Problem::unreadable(name, &it))
+        .and_then(|it| Transcripts::new(name, it));
+    let mut next = opened.as_ref().err().cloned().map(Err);
+    let mut games = opened.ok().map(|it| it.by_line(game_per_line));
+    let name = name.to_owned();
+    (1..).map_while(move |number| {
+        let transcript = next.take().or_else(|| games.as_mut()?.next())?;
+        let mut warnings = games.as_mut().map(Transcripts::warnings).unwrap_or_default();
+        next = games.as_mut().and_then(Transcripts::next);
+        // What follows the last game and is no game has nothing else to go with.
+        warnings
+            .extend(games.iter_mut().filter(|_| next.is_none()).flat_map(Transcripts::warnings));
+        let is_alone = number == 1 && next.is_none();
+        let transcript = match transcript {
+            Ok(it) if is_alone && it.is_empty() => {
+                Err(Problem::unreadable(&name, &io::Error::other("it holds no moves")))
+            }
+            transcript => transcript,
+        };
+        let title = if is_alone { name.clone() } else { format!("{name}, game {number}") };
+        Some(RecordedGame { title, transcript, warnings, number, is_alone })
+    })
+}
+
+impl RecordedGame {
+    /// Whether its file holds no other.
+    pub fn is_alone(&self) -> bool {
+        self.is_alone
+    }
+
+    /// Whether the file could not be read beyond here, so that games may be missing.
+    pub fn ends_reading(&self) -> bool {
+        self.transcript.is_err()
+    }
+
+    /// Why it cannot be read under any rules, if so.
+    pub fn fault(&self) -> Option<Problem> {
+        self.transcript.as_ref().map_or_else(|it| Some(it.clone()), |it| it.heading().err())
+    }
+}
+
+/// The game that a record names, and its options.
+type RulesKey = (Option<String>, Vec<(String, String)>);
+
+/// Replays games one after another, and keeps count. Its `Display` is that count.
+///
+/// ```
+/// use sowlang::{Replayer, Report, Status};
+///
+/// let mut replayer = Replayer::new(None, &[], Default::default());
+/// let record = "[Variant \"Oware\"]\n1. F f 2. F";
+/// for game in sowlang::read_games("mine.ogn", Ok(record.as_bytes()), false) {
+///     let replayed = replayer.replay(game);
+///     assert_eq!(replayed.status(), Status::Disagrees);
+///     assert!(replayed.to_string().contains("ply 3 was B, not F"));
+/// }
+/// ```
+pub struct Replayer {
+    rules: Option<Ruleset>,
+    settings: Vec<(String, String)>,
+    options: ReplayOptions,
+    known: FxHashMap<RulesKey, Ruleset>,
+    tally: Tally,
+    has_evidence: bool,
+    page: Option<ReplayPage>,
+}
+
+impl Replayer {
+    /// Without `rules`, each record names a built-in game. The `settings` overrule a record's options.
+    pub fn new(
+        rules: Option<Ruleset>,
+        settings: &[(String, String)],
+        options: ReplayOptions,
+    ) -> Replayer {
+        let (known, tally) = Default::default();
+        Replayer {
+            rules,
+            settings: settings.into(),
+            options,
+            known,
+            tally,
+            has_evidence: false,
+            page: None,
+        }
+    }
+
+    /// Also draws the games from here on, for [`Replayer::page`].
+    pub fn drawing(self) -> Replayer {
+        Replayer { page: Some(ReplayPage::default()), ..self }
+    }
+
+    /// Checks all that a record states, up to the first disagreement, and looks for what would mend that.
+    pub fn replay(&mut self, game: RecordedGame) -> Replayed {
+        let RecordedGame { title, transcript, warnings, number, .. } = game;
+        self.options.proven.take_if(|_| number == 1);
+        self.has_evidence |= !transcript.as_ref().is_ok_and(Transcript::is_empty);
+        let played = transcript.map_err(Error::from).and_then(|transcript| {
+            let replay = transcript.replay(&self.rules_for(&transcript)?, &mut self.options)?;
+            Ok(Played { corrections: transcript.corrections(&replay.reading), transcript, replay })
+        });
+        self.tally.add(played.as_ref().ok().map(|it| &it.replay.reading));
+        if let Some(page) = &mut self.page {
+            page.warn(warnings.clone());
+            match &played {
+                Ok(it) => page.add(&title, &it.transcript, &it.replay, it.corrections.as_ref()),
+                Err(error) => page.refuse(&title, error),
+            }
+        }
+        Replayed { title, played, warnings }
+    }
+
+    fn rules_for(&mut self, transcript: &Transcript) -> Result<Ruleset, Error> {
+        let heading = transcript.heading()?;
+        let game = heading.game.as_ref().filter(|_| self.rules.is_none());
+        let key = (game.map(|game| game.text.clone()), heading.options.clone());
+        if let Some(rules) = self.known.get(&key) {
+            return Ok(rules.clone());
+        }
+        let rules = match (&self.rules, game) {
+            (Some(rules), _) => rules.clone(),
+            (None, Some(game)) => Ruleset::built_in(&game.text).map_err(|error| {
+                let mistake = Mistake::of(&error.problems()[0], game.span);
+                mistake.help("or give the rules with --rules").locate(&transcript.source)
+            })?,
+            (None, None) => {
+                let message = format!("{} does not say which game it is", transcript.source.name);
+                let help = "give the rules, as in --rules uril; `sow identify` can find them";
+                return Err(Problem::new(message).with_help(help).into());
+            }
+        };
+        let rules = transcript
+            .options_applied(&rules.with_options(self.settings.clone())?, &self.settings)?;
+        if self.known.len() == RULESETS_KEPT {
+            self.known.clear();
+        }
+        Ok(self.known.entry(key).or_insert(rules).clone())
+    }
+
+    /// How many games it has been given.
+    pub fn games(&self) -> usize {
+        self.tally.total()
+    }
+
+    /// Fails if no game had a move or a position.
+    pub fn require_evidence(&self) -> Result<(), Error> {
+        let problem = || Problem::new("no game has a move, so nothing was checked").into();
+        self.has_evidence.then_some(()).ok_or_else(problem)
+    }
+
+    /// The games that were drawn, as part of a web page. It needs the script of [`Replayer::page`].
+    pub fn html(&self) -> String {
+        self.page.iter().map(|it| it.report(&self.tally).into_string()).collect()
+    }
+
+    /// A whole web page to step through the games that were drawn.
+    pub fn page(&self) -> String {
+        self.page.iter().map(|it| it.page(&self.tally)).collect()
+    }
+}
+
+impl fmt::Display for Replayer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.tally.fmt(f)
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Played {
+    transcript: Transcript,
+    replay: Replay,
+    corrections: Option<Corrections>,
+}
+
+/// What became of one recorded game.
+#[derive(Clone, Debug)]
+pub struct Replayed {
+    title: String,
+    played: Result<Played, Error>,
+    warnings: Vec<Problem>,
+}
+
+impl Replayed {
+    /// The replay, or why the game cannot be read.
+    pub fn replay(&self) -> Result<&Replay, &Error> {
+        self.played.as_ref().map(|it| &it.replay)
+    }
+
+    /// The game written out again, if it agrees.
+    pub fn export(&self, form: Form) -> Option<Result<String, Problem>> {
+        let Played { transcript, replay: Replay { reading, .. }, .. } =
+            self.played.as_ref().ok()?;
+        let write = || form.write(&reading.start(), &reading.moves, &transcript.remarks(reading));
+        reading.fault.is_none().then(write)
+    }
+
+    /// The start and each ply that was played, in words and with the board.
+    pub fn story(&self) -> impl Iterator<Item = String> {
+        self.replay().into_iter().flat_map(|Replay { reading, .. }| {
+            let (rules, mut narrator) = (&reading.game().rules, Narrator::default());
+            let mut game =
+                Game::begin(rules, reading.record.start, limits::PLY_STEPS, &mut narrator);
+            [None].into_iter().chain(reading.moves.iter().map(Some)).map_while(move |ply| {
+                let mut heading = format!("{}, at the start", rules.title());
+                if let Some(ply) = ply {
+                    heading = format!(
+                        "{}. {} plays {}",
+                        game.plies() + 1,
+                        game.mover(),
+                        game.notation(ply)
+                    );
+                    game.play_nth(game.index_of(ply)?, &mut narrator);
+                }
+                let told: String =
+                    narrator.tell(rules).iter().map(|it| wrapped("   ", it)).collect();
+                Some(format!("{heading}\n{told}{}\n", diagram::board(&game, "    ")))
+            })
+        })
+    }
+}
+
+impl Serialize for Replayed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            ok: bool,
+            record: &'a str,
+            #[serde(flatten)]
+            standing: Standing<'a>,
+            notation: Option<&'a str>,
+            checkpoints: usize,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            played_on_from: Option<usize>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            error: Option<Fault<'a>>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            warnings: &'a [Problem],
+        }
+        #[derive(Serialize)]
+        struct Fault<'a> {
+            #[serde(flatten)]
+            problem: &'a Problem,
+            ply: usize,
+            corrections: Vec<Correction<'a>>,
+        }
+        #[derive(Serialize)]
+        struct Correction<'a> {
+            kind: &'a str,
+            ply: usize,
+            r#move: Option<&'a str>,
+            message: String,
+        }
+        let played = self.played.as_ref().ok();
+        let reading = played.map(|it| &it.replay.reading);
+        let found = played.iter().flat_map(|it| &it.corrections).flat_map(|it| &it.found);
+        let corrections = found.map(|it| Correction {
+            kind: it.slip.keyword(),
+            ply: it.ply,
+            r#move: it.played.as_deref(),
+            message: it.to_string(),
+        });
+        let fault = match self.replay() {
+            Ok(replay) => replay.disagreement().map(|it| (it.problem(), it.ply())),
+            Err(error) => Some((&error.problems()[0], 0)),
+        };
+        let json = Json {
+            ok: fault.is_none(),
+            record: &self.title,
+            standing: reading
+                .map_or_else(Standing::unreadable, |it| Standing::new(it.game(), it.outcome())),
+            notation: reading.map(|it| it.notation_name()),
+            checkpoints: reading.map_or(0, |it| it.checkpoints()),
+            played_on_from: reading.and_then(|it| Some(it.passed_end.as_ref()?.plies())),
+            error: fault.map(|(problem, ply)| Fault {
+                problem,
+                ply,
+                corrections: corrections.collect(),
+            }),
+            warnings: &self.warnings,
+        };
+        json.serialize(serializer)
+    }
+}
+
+/// The verdict, with any corrections. Nothing for a game that cannot be read, of which its problems tell.
+impl fmt::Display for Replayed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Ok(Played { replay, corrections, .. }) = &self.played else { return Ok(()) };
+        f.write_str(&verdict(&self.title, replay))?;
+        corrections.iter().try_for_each(|it| f.write_str(&suggestions(it, &replay.reading)))
+    }
+}
+
+impl Report for Replayed {
+    fn status(&self) -> Status {
+        match self.replay() {
+            Ok(replay) if !replay.reading.is_cut_off() => {
+                Status::of(replay.disagreement().is_none())
+            }
+            _ => Status::Unreadable,
+        }
+    }
+
+    fn problems(&self) -> Vec<Problem> {
+        let faults = self.replay().map_or_else(
+            |error| error.problems().to_vec(),
+            |replay| {
+                let board = || Some(diagram::position(replay.game(), "    "));
+                Vec::from_iter(
+                    replay.disagreement().map(|it| it.problem().clone().illustrated(board())),
+                )
+            },
+        );
+        [self.warnings.clone(), faults].concat()
+    }
+}

@@ -1,0 +1,91 @@
+//! A ruleset as a value and in words: `sow explain`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::Report;
+use crate::model::options::{Allowed, GameOption, Setting};
+use crate::program::Ruleset;
+use crate::report::{explanation, pages};
+use crate::verify::hash;
+
+/// Enough to tell which rules a result is of: `{name, hash, options}`.
+impl Serialize for Ruleset {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Cited<'a> {
+            name: &'a str,
+            hash: String,
+            options: BTreeMap<String, Setting>,
+        }
+        let options = self.settings();
+        Cited { name: self.name(), hash: hash(&self.model.sources), options }.serialize(serializer)
+    }
+}
+
+/// One of a ruleset's options.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RuleOption {
+    /// As `--set` takes it.
+    pub name: String,
+    /// Its value now.
+    pub value: String,
+    /// All that it may be, unless that is a range of numbers.
+    pub values: Option<Vec<String>>,
+}
+
+impl Ruleset {
+    /// Its options, in file order.
+    pub fn options(&self) -> Vec<RuleOption> {
+        let option = |it: &GameOption| RuleOption {
+            name: it.name.text.clone(),
+            value: it.value.to_string(),
+            values: match &it.allowed {
+                Allowed::Among(values) => Some(values.iter().map(Setting::to_string).collect()),
+                Allowed::Between(..) => None,
+            },
+        };
+        self.options.iter().map(option).collect()
+    }
+
+    pub(super) fn settings(&self) -> BTreeMap<String, Setting> {
+        self.options.iter().map(|it| (it.name.text.clone(), it.value.clone())).collect()
+    }
+}
+
+/// A ruleset in plain English.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explanation {
+    ruleset: Ruleset,
+    text: String,
+}
+
+/// Says the rules in English, with options, blocks and inherited rules resolved.
+///
+/// ```
+/// let rules = "game \"Two each\"\nextends \"kalah\"\nrule toll: after moving\n  capture 2 from A and F";
+/// let told = sowlang::explain(&sowlang::Ruleset::parse(rules)?).to_string();
+/// assert!(told.contains("captures up to 2 from each of (pit A and pit F)"));
+/// # Ok::<(), sowlang::Error>(())
+/// ```
+pub fn explain(rules: &Ruleset) -> Explanation {
+    Explanation { ruleset: rules.clone(), text: explanation::text(&explanation::sections(rules)) }
+}
+
+impl Explanation {
+    /// As part of a web page.
+    pub fn html(&self) -> String {
+        pages::explanation::report(&self.ruleset).into_string()
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl Report for Explanation {}

@@ -1,0 +1,128 @@
+//! `sow simulate`
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::Report;
+use super::show::Start;
+use super::simulation_data::{Figures, csv};
+use crate::analysis::progress::Progress;
+use crate::analysis::simulate::{self, Keeper, Simulation};
+use crate::analysis::sweep::{Run, combinations};
+use crate::diagnostic::{Error, Problem};
+use crate::engine::{Game, Move};
+use crate::parallel;
+use crate::program::Ruleset;
+use crate::records::writing::{Form, Remarks};
+use crate::report::{pages, simulation};
+use crate::text::words::wrapped;
+
+/// Is given the text of each game as it ends, in a form. An error stops the simulation.
+pub type Saver<'a> = (Form, &'a mut (dyn FnMut(&str) -> Result<(), Problem> + Send));
+
+/// Who won in a [`simulate()`], how, and by which rules.
+pub struct Statistics {
+    rules: Ruleset,
+    simulation: Simulation,
+    runs: Vec<Run>,
+}
+
+/// Plays many games, for each combination of a sweep. A seed gives the same games on any number of threads.
+///
+/// ```
+/// let mut simulation = sowlang::Simulation::default();
+/// simulation.games = 100;
+/// let kalah = sowlang::Ruleset::load("kalah")?;
+/// let statistics = sowlang::simulate(&kalah, &Default::default(), &simulation, None, &())?;
+/// assert!(statistics.wins(sowlang::Player::South) > 30);
+/// # Ok::<(), sowlang::Error>(())
+/// ```
+pub fn simulate(
+    rules: &Ruleset,
+    start: &Start,
+    simulation: &Simulation,
+    mut saver: Option<Saver>,
+    progress: &dyn Progress,
+) -> Result<Statistics, Error> {
+    if simulation.most_plies == 0 || simulation.most_laps == 0 {
+        return Err(Problem::new("a game needs at least one ply, and a move one lap").into());
+    }
+    let combinations = combinations(rules, &simulation.sweep)?;
+    let starts =
+        combinations.iter().map(|it| start.game(&it.rules)).collect::<Result<Vec<_>, _>>()?;
+    progress.expect(simulation.games.saturating_mul(starts.len() as u64));
+    let play = |start: &Game| {
+        let mut keeper = saver.as_mut().map(|(form, save)| {
+            let gap = if *form == Form::Ogn { "\n" } else { "" };
+            move |moves: Vec<Move>| save(&(form.write(start, &moves, &Remarks::default())? + gap))
+        });
+        simulate::simulate(start, simulation, keeper.as_mut().map(|it| it as Keeper), progress)
+    };
+    let totals: Result<Vec<_>, _> =
+        parallel::on_threads(simulation.threads, || starts.iter().map(play).collect())?;
+    let runs = combinations.into_iter().zip(totals?).collect();
+    Ok(Statistics { rules: rules.clone(), simulation: simulation.clone(), runs })
+}
+
+impl Statistics {
+    /// The games that one side of the board won, in all combinations.
+    pub fn wins(&self, side: crate::board::Player) -> u64 {
+        self.runs.iter().map(|it| it.1.wins[side.index()]).sum()
+    }
+
+    /// A row for each combination, with counts, shares and intervals.
+    pub fn csv(&self) -> String {
+        csv(&self.runs).expect("writing to memory cannot fail")
+    }
+
+    /// The plots, as part of a web page.
+    pub fn html(&self) -> String {
+        pages::simulation::report(&self.rules, &self.simulation, &self.runs).into_string()
+    }
+
+    /// A whole web page, which needs no network.
+    pub fn page(&self) -> String {
+        pages::page(&format!("{} in self-play", self.rules.title()), &self.html(), None)
+    }
+}
+
+impl Serialize for Statistics {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Sweep<'a> {
+            games: u64,
+            plies: u64,
+            sweep: Vec<Figures<'a>>,
+        }
+        let sweep: Vec<_> =
+            self.runs.iter().map(|run| Figures::new(run, &self.simulation)).collect();
+        if self.simulation.sweep.is_empty() {
+            return sweep[0].serialize(serializer);
+        }
+        let totals = || self.runs.iter().map(|it| &it.1);
+        Sweep {
+            games: totals().map(|it| it.games).sum(),
+            plies: totals().map(|it| it.plies).sum(),
+            sweep,
+        }
+        .serialize(serializer)
+    }
+}
+
+impl fmt::Display for Statistics {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Statistics { rules, simulation, runs } = self;
+        f.write_str(&simulation::heading(rules, simulation))?;
+        if simulation.sweep.is_empty() {
+            return f.write_str(&simulation::report(rules, simulation, &runs[0].1));
+        }
+        let table =
+            simulation::aligned(&simulation::sweep_table(rules, runs), simulation.sweep.len());
+        let caution = runs.iter().find_map(|run| simulation::caution(&run.1));
+        let caution = caution.map(|it| wrapped("", &format!("Take care with some rows. {it}")));
+        write!(f, "\n{table}\n{}\n{}", simulation::SWEEP_KEY, caution.unwrap_or_default())
+    }
+}
+
+impl Report for Statistics {}
