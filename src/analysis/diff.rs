@@ -55,8 +55,7 @@ impl Pair {
         let (grid, a, b) = (one.program().table.grid, &one.now, &other.now);
         let result = |game: &Game| game.outcome().map(|it| (it.keyword(), it.winner()));
         let is_endless = |game: &Game| matches!(game.outcome(), Some(Outcome::Endless { .. }));
-        let mut heaps =
-            Player::BOTH.into_iter().flat_map(|it| [Cell::store(it), Cell::reserve(it)]);
+        let mut heaps = Player::ALL.into_iter().flat_map(|it| [Cell::store(it), Cell::reserve(it)]);
         let moves = one.legal_moves().len();
         Some(if grid != other.program().table.grid {
             Aspect::Board

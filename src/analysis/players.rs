@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use crate::board::Player;
+use crate::board::{ByPlayer, Player};
 use crate::engine::runner::{Choice, Job, Node, Runner, Standing};
 use crate::engine::{Game, Move};
 
@@ -251,7 +251,7 @@ impl<const V: usize> Search<'_, V> {
 
 /// For South: a win, the sooner the better; then the lead in score; then the seeds on each side.
 fn estimate<const V: usize>(runner: &Runner<V>, node: &Node<V>, plies_to_spare: u32) -> i32 {
-    let lead = |[south, north]: [i32; 2]| south.saturating_sub(north).clamp(-30_000, 30_000);
+    let lead = |counts: ByPlayer<i32>| counts.margin().clamp(-30_000, 30_000);
     let won = WIN + (plies_to_spare << 22) as i32;
     let margin = 64 * lead(runner.scores(node));
     match node.standing {

@@ -1,6 +1,7 @@
 //! Every game that a simulation saves replays. SOW_FUZZ sets the number of generated rulesets.
 
 use super::simulate::{Simulation, simulate};
+use crate::board::ByPlayer;
 use crate::engine::generated::generated;
 use crate::records::reader::Transcripts;
 use crate::records::replaying::ReplayOptions;
@@ -31,7 +32,7 @@ fn save_and_replay(name: &str, base: &Ruleset, start: &Game, seed: u64) -> Vec<M
         let file = written.collect::<Vec<_>>().join("\n");
         let read: Vec<_> = Transcripts::new("saved", file.as_bytes()).unwrap().collect();
         assert_eq!(read.len() as u64, GAMES, "{name}\n{file}");
-        let (mut wins, mut manner) = ([0; 2], ReplayOptions::default());
+        let (mut wins, mut manner) = (ByPlayer::all(0), ReplayOptions::default());
         for (transcript, moves) in read.into_iter().zip(&games) {
             let replay = transcript
                 .and_then(|it| it.replay(&it.options_applied(base, &[])?, &mut manner))
@@ -42,7 +43,7 @@ fn save_and_replay(name: &str, base: &Ruleset, start: &Game, seed: u64) -> Vec<M
                 "{name}\n{file}"
             );
             let winner = replay.game().outcome().and_then(|it| it.winner());
-            winner.into_iter().for_each(|it| wins[it.index()] += 1);
+            winner.into_iter().for_each(|it| wins[it] += 1);
         }
         assert_eq!(wins, totals.wins, "{name}\n{file}");
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::statistics::{Share, Spread};
+use crate::board::{ByPlayer, Player};
 use crate::engine::Outcome;
 use crate::engine::runner::{Node, Runner, Standing, Tally};
 use crate::program::RuleId;
@@ -25,7 +26,7 @@ pub(crate) struct Totals {
     /// Legal moves, summed over all plies.
     pub(crate) choices: u64,
     /// By the side of the board.
-    pub(crate) wins: [u64; 2],
+    pub(crate) wins: ByPlayer<u64>,
     /// Games in which the people changed seats, and wins of the one who began as South.
     pub(crate) swaps: u64,
     pub(crate) first_persons_wins: u64,
@@ -89,7 +90,7 @@ impl Totals {
         let add = |mine: &mut [u64], theirs: &[u64]| {
             mine.iter_mut().zip(theirs).for_each(|(a, b)| *a += b)
         };
-        add(&mut self.wins, &other.wins);
+        add(&mut self.wins.0, &other.wins.0);
         add(&mut self.endings, &other.endings);
         add(&mut self.firings, &other.firings);
         add(&mut self.rounds.first, &other.rounds.first);
@@ -149,7 +150,7 @@ impl Totals {
     }
 
     pub(crate) fn decided(&self) -> u64 {
-        self.wins[0] + self.wins[1] + self.draws + self.losses
+        self.wins[Player::South] + self.wins[Player::North] + self.draws + self.losses
     }
 
     pub(crate) fn choices_per_ply(&self) -> f64 {
@@ -177,13 +178,12 @@ impl Totals {
             return;
         }
         let won = [Standing::SouthWon, Standing::NorthWon].map(|it| u64::from(end.standing == it));
-        self.wins = [self.wins[0] + won[0], self.wins[1] + won[1]];
+        self.wins = ByPlayer::new(|it| self.wins[it] + won[it.index()]);
         self.first_persons_wins += won[usize::from(end.swapped)];
         self.draws += u64::from(end.standing == Standing::Drawn);
         self.losses += u64::from(end.standing == Standing::Lost);
-        let [south, north] = runner.scores(end);
         self.lengths.add(plies as i32);
-        self.margins.add(south.saturating_sub(north));
+        self.margins.add(runner.scores(end).margin());
     }
 }
 
@@ -191,9 +191,9 @@ impl RoundTotals {
     fn count<const V: usize>(&mut self, runner: &Runner<V>, end: &Node<V>) {
         let rounds = runner.rounds(end);
         self.all.iter_mut().zip(rounds.by_leader).for_each(|(all, more)| *all += u64::from(more));
-        let [south, north] = rounds.first_scores.unwrap_or_else(|| runner.scores(end));
+        let scores = rounds.first_scores.unwrap_or_else(|| runner.scores(end));
         let leader = match (rounds.first_scores, end.standing) {
-            (Some(_), _) => usize::from(south < north) + 2 * usize::from(south == north),
+            (Some(_), _) => scores.leader().map_or(2, Player::index),
             (None, Standing::Playing | Standing::Undecided) => return,
             (None, Standing::SouthWon) => 0,
             (None, Standing::NorthWon | Standing::Lost) => 1,
@@ -201,7 +201,7 @@ impl RoundTotals {
         };
         self.first[leader] += 1;
         self.all[leader] += u64::from(rounds.first_scores.is_none());
-        self.first_margins.add(south.saturating_sub(north));
+        self.first_margins.add(scores.margin());
     }
 }
 

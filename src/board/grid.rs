@@ -96,7 +96,7 @@ impl Grid {
 
     pub(crate) fn name(self, cell: Cell) -> String {
         if !cell.is_pit() {
-            let owned = Player::BOTH.into_iter().flat_map(|player| {
+            let owned = Player::ALL.into_iter().flat_map(|player| {
                 [(Cell::store(player), player, "store"), (Cell::reserve(player), player, "reserve")]
             });
             return match owned.into_iter().find(|&(heap, ..)| heap == cell) {

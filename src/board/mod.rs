@@ -2,48 +2,14 @@
 
 mod grid;
 mod pits;
+mod players;
 mod track;
 
 pub(crate) use grid::Grid;
 pub(crate) use pits::{Cell, PitList, PitSet};
+pub(crate) use players::ByPlayer;
+pub use players::Player;
 pub(crate) use track::Tracks;
-
-/// A side of the board, and whoever sits there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Player {
-    /// Player 0, who moves first.
-    South,
-    /// Player 1.
-    North,
-}
-
-impl Player {
-    pub(crate) const BOTH: [Player; 2] = [Player::South, Player::North];
-
-    /// 0 for South and 1 for North.
-    pub fn index(self) -> usize {
-        self as usize
-    }
-
-    pub(crate) fn from_index(index: i32) -> Option<Player> {
-        Player::BOTH.get(usize::try_from(index).ok()?).copied()
-    }
-
-    pub(crate) fn opponent(self) -> Player {
-        Player::BOTH[1 - self.index()]
-    }
-
-    pub(crate) fn word(self) -> &'static str {
-        ["south", "north"][self.index()]
-    }
-}
-
-impl std::fmt::Display for Player {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.pad(["South", "North"][self.index()])
-    }
-}
 
 /// A way round the board, as seen from above.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

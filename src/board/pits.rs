@@ -39,7 +39,7 @@ impl Cell {
     }
 
     pub(crate) fn store_owner(self) -> Option<Player> {
-        Player::BOTH.into_iter().find(|&player| self == Cell::store(player))
+        Player::ALL.into_iter().find(|&player| self == Cell::store(player))
     }
 }
 

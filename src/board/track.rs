@@ -1,25 +1,25 @@
 //! The circuits along which the players sow.
 
-use super::{Cell, Grid, PitList, PitSet, Player, Way};
+use super::{ByPlayer, Cell, Grid, PitList, PitSet, Player, Way};
 
 /// Each player's circuit, as tables of what follows what.
 #[derive(Clone, Debug)]
 pub(crate) struct Tracks {
     /// Each player's circuit, anticlockwise, with any stores that they sow.
-    pub(crate) circuits: [PitList; 2],
+    pub(crate) circuits: ByPlayer<PitList>,
     /// The pits that lie on a circuit. Any others are gaps in the grid.
     pub(crate) pits: PitSet,
     /// Every pit in each player's order: their own circuit, then the other's.
-    pub(crate) orders: [PitList; 2],
+    pub(crate) orders: ByPlayer<PitList>,
     next: [[[Cell; Cell::COUNT]; 2]; 2],
 }
 
 impl Tracks {
-    pub(crate) fn new(circuits: [PitList; 2]) -> Tracks {
+    pub(crate) fn new(circuits: ByPlayer<PitList>) -> Tracks {
         let mut next = [[std::array::from_fn(|index| Cell(index as u8)); 2]; 2];
-        let mut orders = [PitList::new(), PitList::new()];
-        for player in Player::BOTH {
-            let [own, other] = [player, player.opponent()].map(|it| &circuits[it.index()]);
+        let mut orders = ByPlayer::<PitList>::default();
+        for player in Player::ALL {
+            let [own, other] = [player, player.opponent()].map(|it| &circuits[it]);
             // A pit off the player's circuit is followed by what follows it on the other's.
             for circuit in [other, own] {
                 for (index, &cell) in circuit.iter().enumerate() {
@@ -29,10 +29,9 @@ impl Tracks {
                 }
             }
             let rest = other.iter().filter(|cell| !own.contains(cell));
-            orders[player.index()] =
-                own.iter().chain(rest).copied().filter(|it| it.is_pit()).collect();
+            orders[player] = own.iter().chain(rest).copied().filter(|it| it.is_pit()).collect();
         }
-        Tracks { pits: orders[0].iter().copied().collect(), circuits, orders, next }
+        Tracks { pits: orders[Player::South].iter().copied().collect(), circuits, orders, next }
     }
 
     pub(crate) fn next(&self, player: Player, way: Way, cell: Cell) -> Cell {

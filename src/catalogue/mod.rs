@@ -124,7 +124,7 @@ pub(crate) fn built_in(name: &str) -> Result<Source, Problem> {
 fn is_called(text: &str, key: NoteKey, wanted: &str) -> bool {
     // Parsing only the lines that give names keeps a look-up quick.
     let naming = text.lines().filter(|line| line.starts_with("game ") || line.starts_with("also "));
-    let file = parse(0, &naming.collect::<Vec<_>>().join("\n"), &mut Vec::new());
+    let file = parse(0, &naming.collect::<Vec<_>>().join("\n"), &[], &mut Vec::new());
     let mut notes = file.statements.iter().flat_map(|statement| &statement.notes);
     notes.any(|note| note.key == key && folded(&note.text) == wanted)
 }

@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashSet;
 
 use super::ply::Ply;
-use crate::board::{Cell, PitSet, Player};
+use crate::board::{ByPlayer, Cell, PitSet, Player};
 use crate::engine::Game;
 use crate::engine::event::{Observer, Unobserved};
 use crate::engine::position::Position;
@@ -31,7 +31,7 @@ const GRAND_SLAM_WORK: u64 = 500_000;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Clock {
     moves: u16,
-    turns: [u16; 2],
+    turns: ByPlayer<u16>,
     last_mover: Option<Player>,
     starter: Option<Player>,
 }
@@ -39,7 +39,7 @@ pub(crate) struct Clock {
 impl Clock {
     pub(crate) fn tick(mut self, mover: Player, moves_again: bool) -> Clock {
         self.moves += 1;
-        self.turns[mover.index()] += u16::from(!moves_again);
+        self.turns[mover] += u16::from(!moves_again);
         Clock { last_mover: Some(mover), starter: self.starter.or(Some(mover)), ..self }
     }
 
@@ -87,7 +87,7 @@ impl Case {
 
     /// Whether the player who is not to move has seeds, but in at most two pits.
     pub(crate) fn is_near_end(&self) -> bool {
-        let side = self.position.sides[self.position.mover.opponent().index()];
+        let side = self.position.sides[self.position.mover.opponent()];
         (1..=2).contains(&side.iter().filter(|&pit| self.position.at(pit) > 0).count())
     }
 
@@ -103,7 +103,7 @@ impl Case {
         let circuit = pits.len() as u16;
         for pit in (0..3).flat_map(|_| pits.iter()) {
             let seeds = self.position.at(pit);
-            let mut stores = Player::BOTH.map(Cell::store);
+            let mut stores = Player::ALL.map(Cell::store);
             stores.sort_by_key(|&store| self.position.at(store));
             let amounts = [seeds, seeds.saturating_sub(1), circuit, circuit - 1, seeds / 2, 1];
             let amounts = amounts.into_iter().filter(|amount| (1..=seeds).contains(amount));
@@ -247,7 +247,7 @@ impl Cases {
 
 fn as_grand_slam(case: &Case, ply: &Ply, origin: Cell) -> Option<Case> {
     let mut position = case.position;
-    let theirs = position.sides[ply.mover.opponent().index()];
+    let theirs = position.sides[ply.mover.opponent()];
     let taken = ply.takings(0..ply.moved).map(|it| it.1).collect::<PitSet>() & theirs;
     let sown: PitSet = ply.drops(0..ply.moved).map(|it| it.1).collect();
     let spared = theirs - taken;
@@ -274,7 +274,7 @@ impl Generator {
         let mut case = Case { route: None, ..*self.models.get(model)? };
         let position = &mut case.position;
         let open = rules.program.table.tracks.pits - position.closed - position.claimed();
-        let stores = Player::BOTH.map(Cell::store);
+        let stores = Player::ALL.map(Cell::store);
         for place in open.iter().chain(stores) {
             position.shift(position.at(place), place, Cell::HAND);
         }
@@ -303,7 +303,7 @@ impl Generator {
 
     /// Each side in one of the shapes that rare rules wait for.
     fn heap_up(&mut self, open: PitSet, position: &mut Position) {
-        let theirs = position.sides[position.mover.opponent().index()] & open;
+        let theirs = position.sides[position.mover.opponent()] & open;
         for (pits, is_own) in [(open - theirs, true), (theirs, false)] {
             let pits: Vec<_> = pits.iter().collect();
             if pits.is_empty() {

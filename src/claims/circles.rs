@@ -34,7 +34,7 @@ pub(super) fn habit(game: &Game) -> usize {
 pub(super) fn circle(mut game: Game, work: &mut u64) -> Option<Circle> {
     // A position is the same before and after a player with no seeds has passed.
     let key = |it: &Position| {
-        let has_seeds = it.sum(it.sides[it.mover.index()]) > 0;
+        let has_seeds = it.sum(it.sides[it.mover]) > 0;
         (it.seeds, if has_seeds { it.mover } else { it.mover.opponent() })
     };
     let mut seen = FxHashMap::from_iter([(key(&game.now), 1)]);

@@ -28,7 +28,7 @@ pub(super) fn lays_out(rules: &Ruleset, player: Player, pits: Option<PitSet>) ->
         let tried = naming.take(1).chain((0..moves.len()).take(PLIES));
         tried.map_while(|it| Ply::play(&game, it)).any(|ply| ply.laid_out().any(|it| it == pit))
     };
-    let pits = pits.unwrap_or(game.now.sides[player.index()]);
+    let pits = pits.unwrap_or(game.now.sides[player]);
     game.mover() == player && moves.len() > 1 && pits.iter().all(can_fill)
 }
 

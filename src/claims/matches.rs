@@ -5,7 +5,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::cases::PLY_STEPS;
 use super::finding::Finding;
-use crate::board::Player;
+use crate::board::{ByPlayer, Player};
 use crate::engine::event::{Event, Observer, Unobserved};
 use crate::engine::{Game, Outcome};
 use crate::program::{RuleId, Ruleset};
@@ -18,7 +18,7 @@ const EVEN_ROUNDS: u32 = 100;
 
 /// The scores of the rounds that a ply ended.
 #[derive(Default)]
-struct Rounds(Vec<[i32; 2]>);
+struct Rounds(Vec<ByPlayer<i32>>);
 
 impl Observer for Rounds {
     fn see(&mut self, _: Option<RuleId>, event: Event) {
@@ -35,7 +35,7 @@ pub(super) fn judge(rules: &Ruleset, target: i32, counts_rounds: bool, seed: u64
     let (mut least_winning, mut most_short) = (i32::MAX, 0);
     for _ in 0..GAMES {
         let mut game = Game::begin(rules, None, PLY_STEPS, &mut Unobserved);
-        let mut tallies = [0; 2];
+        let mut tallies = ByPlayer::all(0);
         while game.outcome().is_none() && game.plies() < LONGEST_GAME && work + game.work < WORK {
             let mut rounds = Rounds::default();
             let pick = random.random_range(0..game.legal_moves().len() as u32);
@@ -43,23 +43,26 @@ pub(super) fn judge(rules: &Ruleset, target: i32, counts_rounds: bool, seed: u64
             let is_over = game.outcome().is_some_and(Outcome::is_result);
             // A game of one round is scored as it ends.
             rounds.0.extend((is_over && rounds.0.is_empty()).then(|| game.scores()));
-            for [south, north] in &rounds.0 {
-                let gain =
-                    if counts_rounds { i32::from(south != north) } else { (south - north).abs() };
-                tallies[usize::from(north > south)] += gain;
+            for scores in &rounds.0 {
+                let gain = if counts_rounds {
+                    scores.leader().is_some().into()
+                } else {
+                    scores.margin().abs()
+                };
+                tallies[scores.leader().unwrap_or(Player::South)] += gain;
                 has_odd_gains |= gain % 2 == 1;
             }
             if rounds.0.is_empty() || !is_over && game.outcome().is_some() {
                 continue;
             }
-            let due = Player::BOTH.into_iter().find(|it| tallies[it.index()] >= target);
+            let due = tallies.find(|&it| it >= target);
             if game.outcome() != due.map(Outcome::Won).as_ref() {
                 let standing = game.outcome().map_or("play goes on".into(), Outcome::to_string);
-                let [south, north] = tallies;
+                let ByPlayer([south, north]) = tallies;
                 let instead = format!("with South on {south} and North on {north}, {standing}");
                 return Finding::of_fact(false, instead);
             }
-            match tallies[0].max(tallies[1]) {
+            match tallies.into_iter().max().unwrap_or(0) {
                 highest if is_over => least_winning = least_winning.min(highest),
                 highest => most_short = most_short.max(highest),
             }

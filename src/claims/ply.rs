@@ -80,8 +80,8 @@ impl Ply {
                 || matches!(event, Event::Ended(_))
         });
         let (mover, moved) = (game.mover(), moved.unwrap_or(log.events.len()));
-        let circuit = game.program().table.tracks.circuits[mover.index()].iter().copied().collect();
-        let (moves, own_side) = (game.legal_moves(), game.now.sides[mover.index()]);
+        let circuit = game.program().table.tracks.circuits[mover].iter().copied().collect();
+        let (moves, own_side) = (game.legal_moves(), game.now.sides[mover]);
         let is_set = moves.iter().all(|it| it.origin() == moves[index].origin());
         let has_lot = moves[index].answers.iter().any(|it| it.by_lot);
         Some(Ply { events: log.events, moved, mover, after, is_set, has_lot, circuit, own_side })
@@ -285,7 +285,7 @@ impl Ply {
     /// The way as seen from above, even if the ruleset lists its track backwards.
     pub(super) fn is_clockwise(&self, way: Way) -> bool {
         let table = &self.after.program().table;
-        let pits = table.tracks.circuits[self.mover.index()].iter().filter(|it| it.is_pit());
+        let pits = table.tracks.circuits[self.mover].iter().filter(|it| it.is_pit());
         let corners = pits.map(|&pit| table.grid.row_and_column(pit));
         let sides = corners.clone().zip(corners.cycle().skip(1));
         let area: i64 = sides.map(|(a, b)| (a.1 * b.0) as i64 - (b.1 * a.0) as i64).sum();

@@ -223,7 +223,7 @@ pub(super) fn of_ply(
 /// `made` is the position once the move is made, before any ending.
 fn of_aftermath(case: &Case, ply: &Ply, spot: Spot, made: &Position, visit: Visit) {
     let program = ply.after.program();
-    let has_reserve = Player::BOTH.iter().any(|&it| made.at(Cell::reserve(it)) > 0);
+    let has_reserve = Player::ALL.iter().any(|&it| made.at(Cell::reserve(it)) > 0);
     let is_in_lay_out = has_reserve && ply.laps() == 0;
     let mut stop = |occasion, probe: &Probe, window| {
         visit(&Scene { is_in_lay_out, ..Scene::still(occasion, spot, probe).within(ply, window) });

@@ -67,7 +67,7 @@ fn position(rules: &Ruleset, given: &Given) -> Result<Position, Obstacle> {
             Position::suggested(program, pits, position.stores(), owner.unwrap_or(start.mover));
     }
     for (player, said) in &given.claims {
-        position.claims[player.index()] = position.claims[player.index()] | places(said)?;
+        position.claims[*player] = position.claims[*player] | places(said)?;
     }
     position.validate(program).map_err(|it| unclear(&it))?;
     Ok(position)
@@ -155,7 +155,7 @@ fn tried(rules: &Ruleset, trial: &Trial, given: &Given) -> Result<Finding, Obsta
 
 fn laid_out(rules: &Ruleset, wanted: &Position, is_expected: bool) -> Result<Finding, Obstacle> {
     let start = Position::first(&rules.program, &mut Unobserved).0;
-    let heaps = Player::BOTH.map(Cell::reserve).into_iter().collect::<PitSet>();
+    let heaps = Player::ALL.map(Cell::reserve).into_iter().collect::<PitSet>();
     let pits = rules.program.table.tracks.pits;
     let (seeds, listed) = (start.sum(pits | heaps), wanted.sum(pits));
     if seeds != listed {

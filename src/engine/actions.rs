@@ -3,7 +3,7 @@
 use super::event::{Event, Observer};
 use super::outcome::Outcome;
 use super::turn::{Flow, Halt, Played, Scope, Turn, gap};
-use crate::board::{Cell, PitSet, Player};
+use crate::board::{ByPlayer, Cell, PitSet, Player};
 use crate::program::{Action, ActionKind, Choices, NOTHING, Pits, Portion, Type, Value};
 use crate::syntax::ast::PitChange;
 
@@ -246,7 +246,7 @@ impl<O: Observer> Turn<'_, O> {
     fn change_pits(&mut self, change: PitChange, pits: PitSet, by: Player) -> Option<Event> {
         let position = &mut self.position;
         let pits = match change {
-            PitChange::Claim => pits - position.claims[by.index()],
+            PitChange::Claim => pits - position.claims[by],
             PitChange::Release => pits & position.claimed(),
             PitChange::Close => pits - position.closed,
             PitChange::Open => pits & position.closed,
@@ -261,13 +261,13 @@ impl<O: Observer> Turn<'_, O> {
     }
 
     fn give(&mut self, pits: PitSet, to: Player) -> Option<Event> {
-        let pits = pits - self.position.sides[to.index()];
+        let pits = pits - self.position.sides[to];
         hand_over(&mut self.position.sides, pits, to);
         (!pits.is_empty()).then_some(Event::Gave { pits, to })
     }
 }
 
-fn hand_over(holdings: &mut [PitSet; 2], pits: PitSet, to: Player) {
+fn hand_over(holdings: &mut ByPlayer<PitSet>, pits: PitSet, to: Player) {
     *holdings = holdings.map(|held| held - pits);
-    holdings[to.index()] = holdings[to.index()] | pits;
+    holdings[to] = holdings[to] | pits;
 }

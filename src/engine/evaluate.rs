@@ -5,7 +5,7 @@ use std::cell::Cell as Shared;
 use super::legality::{self, Trial};
 use super::position::Position;
 use super::turn::{Locals, NO_LOCALS, Played, Sowing, cut_off, gap};
-use crate::board::{Cell, PitList, PitSet, Player, Way};
+use crate::board::{ByPlayer, Cell, PitList, PitSet, Player, Way};
 use crate::program::{Counts, Fact, FixedPits, NOTHING, Pits, Program, Tense, Test, Value};
 
 /// Counts the work of one ply, and notes what spoils it.
@@ -121,15 +121,14 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn leader(&self) -> Option<Player> {
-        let [south, north] = Player::BOTH.map(|player| self.score(player));
-        (south != north).then_some(if south > north { Player::South } else { Player::North })
+        ByPlayer::new(|player| self.score(player)).leader()
     }
 
     #[inline]
     pub(super) fn value(&self, value: &Value) -> i32 {
         match *value {
             Value::Fixed(value) => value,
-            Value::ByMover(values) => values[self.mover.index()],
+            Value::ByMover(values) => values[self.mover],
             Value::Fact(Fact::Pit) => cell(self.pit),
             Value::Fact(Fact::Last) => cell(self.sowing.last.filter(|last| last.is_pit())),
             _ => self.work_out(value),
@@ -151,7 +150,7 @@ impl<'a> View<'a> {
                 *table.get(self.value(key) as usize).unwrap_or(missing)
             }
             Value::TurnNumber(who) => {
-                self.player(who).map_or(0, |who| i32::from(position.turns[who.index()]) + 1)
+                self.player(who).map_or(0, |who| i32::from(position.turns[who]) + 1)
             }
             Value::Score(who) => match self.player(who) {
                 Some(who) => self.score(who),
@@ -281,9 +280,7 @@ impl<'a> View<'a> {
     #[inline]
     pub(super) fn set(&self, pits: &Pits) -> PitSet {
         match pits {
-            Pits::ByPlayer(who, fixed) => {
-                self.player(who).map_or(PitSet::NONE, |it| fixed[it.index()].set)
-            }
+            Pits::ByPlayer(who, fixed) => self.player(who).map_or(PitSet::NONE, |it| fixed[it].set),
             Pits::One(place) => self.cell(place).map_or(PitSet::NONE, PitSet::from),
             pits => self.gather(pits),
         }
@@ -292,8 +289,7 @@ impl<'a> View<'a> {
     fn gather(&self, pits: &Pits) -> PitSet {
         self.meter.add(1);
         let position = self.position;
-        let of =
-            |who, sets: [PitSet; 2]| self.player(who).map_or(PitSet::NONE, |it| sets[it.index()]);
+        let of = |who, sets: ByPlayer<PitSet>| self.player(who).map_or(PitSet::NONE, |it| sets[it]);
         match pits {
             Pits::ByPlayer(..) | Pits::One(_) => self.set(pits),
             Pits::Side(who) => of(who, position.sides),
@@ -327,7 +323,7 @@ impl<'a> View<'a> {
         self.meter.add(8);
         let along_track = |who: Option<Player>| {
             let set = self.set(pits);
-            let order = &self.program.table.tracks.orders[who.unwrap_or(self.mover).index()];
+            let order = &self.program.table.tracks.orders[who.unwrap_or(self.mover)];
             order.iter().copied().filter(|&pit| set.contains(pit)).collect()
         };
         let kept = |pits, keep: &dyn Fn(Cell) -> bool| {
@@ -335,7 +331,7 @@ impl<'a> View<'a> {
         };
         match pits {
             Pits::ByPlayer(who, fixed) => {
-                self.player(who).map(|who| fixed[who.index()].list.clone()).unwrap_or_default()
+                self.player(who).map(|who| fixed[who].list.clone()).unwrap_or_default()
             }
             Pits::One(place) => self.cell(place).into_iter().collect(),
             Pits::Side(who) | Pits::Claims(who) => along_track(self.player(who)),

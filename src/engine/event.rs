@@ -1,7 +1,7 @@
 //! What the engine reports as it plays. Replay, coverage and diagrams all read this.
 
 use super::outcome::Outcome;
-use crate::board::{Cell, PitSet, Player, Way};
+use crate::board::{ByPlayer, Cell, PitSet, Player, Way};
 use crate::program::RuleId;
 use crate::syntax::ast::PitChange;
 
@@ -56,7 +56,7 @@ pub(crate) enum Event {
     /// A rule offered a move of its own, and it was played.
     Offered,
     RoundEnded,
-    RoundScored([i32; 2]),
+    RoundScored(ByPlayer<i32>),
     Starts(Player),
     CalledEnd,
     Ended(Outcome),

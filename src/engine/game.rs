@@ -9,7 +9,7 @@ use super::notation;
 use super::outcome::Outcome;
 use super::position::Position;
 use super::turn::{Flow, Turn};
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::diagnostic::{Error, Problem, Span};
 use crate::limits;
 use crate::program::{Program, RuleId, Ruleset, Test};
@@ -220,12 +220,12 @@ impl Game {
         View::of(self.program(), &self.now, &Meter::new(self.budget)).score(player)
     }
 
-    pub(crate) fn scores(&self) -> [i32; 2] {
-        Player::BOTH.map(|player| self.score(player))
+    pub(crate) fn scores(&self) -> ByPlayer<i32> {
+        ByPlayer::new(|player| self.score(player))
     }
 
-    pub(crate) fn stores(&self) -> [u32; 2] {
-        Player::BOTH.map(|player| self.store(player))
+    pub(crate) fn stores(&self) -> ByPlayer<u32> {
+        ByPlayer::new(|player| self.store(player))
     }
 
     pub(crate) fn program(&self) -> &Program {

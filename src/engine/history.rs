@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::position::Position;
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::program::Program;
 
 /// A hash table whose latest entries can be taken back, as a search needs.
@@ -108,8 +108,8 @@ impl Position {
     /// Stands for the position in a history. At 128 bits a clash is not to be expected in any game.
     /// It is made of three shares, so that a packed board can arrive at it cheaply.
     pub(crate) fn fingerprint(&self, program: &Program) -> u128 {
-        let pits = program.table.tracks.orders[0].iter().copied();
-        let counts = || pits.clone().chain(Player::BOTH.map(Cell::store)).map(|cell| self.at(cell));
+        let pits = program.table.tracks.orders[Player::South].iter().copied();
+        let counts = || pits.clone().chain(ByPlayer::new(Cell::store)).map(|cell| self.at(cell));
         let mut bytes: SmallVec<[u8; 256]> = counts().map(|count| count as u8).collect();
         if counts().any(|count| count > 255) {
             bytes.extend(counts().map(|count| (count >> 8) as u8).chain([0xff; 16]));
@@ -124,15 +124,15 @@ impl Position {
         let uses = program.uses;
         let mut bytes: SmallVec<[u8; 256]> = SmallVec::new();
         let heaps = &self.seeds[Cell::reserve(Player::South).index()..];
-        for counts in [heaps, &self.turns, &[self.moves, self.starter as u16]] {
+        for counts in [heaps, &self.turns.0, &[self.moves, self.starter as u16]] {
             counts.iter().for_each(|count| bytes.extend_from_slice(&count.to_le_bytes()));
         }
         for value in &self.variables[..program.variables.len()] {
             bytes.extend_from_slice(&value.to_le_bytes());
         }
         let sets = [
-            (uses.giving, &self.sides[..]),
-            (uses.claims, &self.claims[..]),
+            (uses.giving, &self.sides.0[..]),
+            (uses.claims, &self.claims.0[..]),
             (uses.closing, &[self.closed][..]),
             (true, &self.marks[..program.marks.len()]),
         ];

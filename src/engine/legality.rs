@@ -111,7 +111,7 @@ impl Search<'_> {
                 .try_for_each(|opening| self.branch(Move::plain(opening), moves, on_barred))?;
         } else {
             let pits = self.view().set(&program.play_from) - position.closed - position.claimed();
-            for &pit in &program.table.tracks.orders[position.mover.index()] {
+            for &pit in &program.table.tracks.orders[position.mover] {
                 if pits.contains(pit) && position.at(pit) > 0 {
                     self.branch(Move::plain(Opening::Pit(pit)), moves, on_barred)?;
                 }

@@ -4,7 +4,7 @@
 
 use super::event::Unobserved;
 use super::position::Position;
-use crate::board::{Cell, PitSet, Player, Way};
+use crate::board::{ByPlayer, Cell, PitSet, Player, Way};
 use crate::diagnostic::Problem;
 use crate::limits;
 use crate::program::{NOTHING, Program, Type};
@@ -38,7 +38,7 @@ fn fields(program: &Program) -> Vec<(String, Field)> {
     };
     add(uses.rounds, None, "round", Field::Round);
     add(uses.moves > 0, None, "move", Field::Move);
-    for player in Player::BOTH {
+    for player in Player::ALL {
         add(uses.turns > 0, Some(player), "turn", Field::Turn(player));
         add(uses.reserves, Some(player), "reserve", Field::Seeds(Cell::reserve(player)));
         add(uses.giving, Some(player), "side", Field::Side(player));
@@ -62,28 +62,28 @@ impl Position {
     pub(crate) fn suggested(
         program: &Program,
         pits: &[u16],
-        stores: [u16; 2],
+        stores: ByPlayer<u16>,
         mover: Player,
     ) -> Position {
         let (first, _) = Position::first(program, &mut Unobserved);
         let mut position = Position { mover, ..first };
         position.seeds[..pits.len()].copy_from_slice(pits);
-        for player in Player::BOTH {
-            position.seeds[Cell::store(player).index()] = stores[player.index()];
+        for player in Player::ALL {
+            position.seeds[Cell::store(player).index()] = stores[player];
         }
         if position.seeds != first.seeds {
             let uses = program.uses;
-            (position.moves, position.turns) = (uses.moves, [uses.turns; 2]);
+            (position.moves, position.turns) = (uses.moves, ByPlayer::all(uses.turns));
             position.last_mover = uses.last_mover.then_some(mover.opponent());
-            for player in Player::BOTH {
+            for player in Player::ALL {
                 position.seeds[Cell::reserve(player).index()] = 0;
             }
         }
         position
     }
 
-    pub(crate) fn stores(&self) -> [u16; 2] {
-        Player::BOTH.map(|player| self.at(Cell::store(player)))
+    pub(crate) fn stores(&self) -> ByPlayer<u16> {
+        ByPlayer::new(|player| self.at(Cell::store(player)))
     }
 
     /// Refuses a position that no game under this ruleset could hold.
@@ -94,7 +94,7 @@ impl Position {
             format!("a position may hold at most {} seeds", limits::SEEDS)
         } else if let Some(pit) = (0..table.grid.pits() as u8).map(Cell).find(is_stray) {
             format!("there is no pit at {} to hold seeds", table.grid.name(pit))
-        } else if !(self.sides[0] & self.sides[1]).is_empty() {
+        } else if !(self.sides[Player::South] & self.sides[Player::North]).is_empty() {
             "a pit is on both players' sides".into()
         } else if !self.claimed().is_empty() && !program.uses.claims {
             "pits are never claimed in this game".into()
@@ -124,7 +124,7 @@ pub(crate) fn write(program: &Program, position: &Position) -> String {
         |row: &[Cell]| row.iter().map(|&pit| pit_text(position, pit)).collect::<Vec<_>>().join("-");
     let rows: Vec<_> = grid.named_rows().iter().map(|pits| row(pits)).collect();
     let between = if grid.rows > 2 { "/" } else { "-" };
-    let ([south, north], mover) = (position.stores(), ["S", "N"][position.mover.index()]);
+    let (ByPlayer([south, north]), mover) = (position.stores(), ["S", "N"][position.mover.index()]);
     let counts = format!("{}{between}{south}-{north}-{mover}", rows.join(between));
     extras(program, position).into_iter().fold(counts, |text, extra| format!("{text} {extra}"))
 }
@@ -187,16 +187,17 @@ fn read_stated(program: &Program, text: &str) -> Result<(Position, Vec<Field>), 
     };
 
     let mut seeds = vec![0; grid.pits()];
-    let (mut claims, mut closed) = ([PitSet::NONE; 2], PitSet::NONE);
+    let (mut claims, mut closed) = (ByPlayer::all(PitSet::NONE), PitSet::NONE);
     for (pit, text) in grid.named_rows().into_iter().flatten().zip(pits) {
         let text = text.to_lowercase();
         let open = text.strip_suffix('x').inspect(|_| closed.insert(pit)).unwrap_or(&text);
         let claimed = |player: Player| Some((player, open.strip_suffix(&player.word()[..1])?));
-        let claim = Player::BOTH.into_iter().find_map(claimed);
-        claim.inspect(|(player, _)| claims[player.index()].insert(pit));
+        let claim = Player::ALL.into_iter().find_map(claimed);
+        claim.inspect(|(player, _)| claims[*player].insert(pit));
         seeds[pit.index()] = number(claim.map_or(open, |(_, digits)| digits))?;
     }
-    let suggested = Position::suggested(program, &seeds, [number(south)?, number(north)?], mover);
+    let suggested =
+        Position::suggested(program, &seeds, ByPlayer([number(south)?, number(north)?]), mover);
     let mut position = Position { claims, closed, ..suggested };
     let stated = extras.iter().map(|extra| read_extra(program, extra, &mut position));
     let stated = stated.collect::<Result<_, _>>()?;
@@ -278,14 +279,14 @@ impl Field {
         };
         match self {
             Field::Seeds(cell) => position.at(cell).to_string(),
-            Field::Side(player) => pits(position.sides[player.index()]),
+            Field::Side(player) => pits(position.sides[player]),
             Field::Mark(mark) => pits(position.marks[mark]),
             Field::Variable(slot) => {
                 value_text(program, &program.variables[slot].kind, position.variables[slot].into())
             }
             Field::Round => (u64::from(position.rounds) + 1).to_string(),
             Field::Move => (u32::from(position.moves) + 1).to_string(),
-            Field::Turn(player) => (u32::from(position.turns[player.index()]) + 1).to_string(),
+            Field::Turn(player) => (u32::from(position.turns[player]) + 1).to_string(),
             Field::LastMover => position.last_mover.map_or("nobody", Player::word).into(),
             Field::Starter => position.starter.word().into(),
             Field::BetweenMoves => DUE_OR_DONE[usize::from(position.is_past_between_moves)].into(),
@@ -305,7 +306,7 @@ impl Field {
             Field::Side(player) => {
                 let pits: PitSet = pits()?;
                 position.sides = position.sides.map(|side| side - pits);
-                position.sides[player.index()] = pits;
+                position.sides[player] = pits;
             }
             Field::Mark(mark) => position.marks[mark] = pits()?,
             Field::Variable(slot) => {
@@ -314,7 +315,7 @@ impl Field {
             }
             Field::Round => position.rounds = finished()?,
             Field::Move => position.moves = capped(program.uses.moves)?,
-            Field::Turn(player) => position.turns[player.index()] = capped(program.uses.turns)?,
+            Field::Turn(player) => position.turns[player] = capped(program.uses.turns)?,
             Field::LastMover => position.last_mover = player()?,
             Field::Starter => position.starter = player()??,
             Field::BetweenMoves => {

@@ -1,6 +1,6 @@
 //! Everything that bears on the rest of a game, repetition aside.
 
-use crate::board::{Cell, PitSet, Player};
+use crate::board::{ByPlayer, Cell, PitSet, Player};
 use crate::limits;
 use crate::program::Program;
 use crate::syntax::ast::Lifetime;
@@ -9,14 +9,14 @@ use crate::syntax::ast::Lifetime;
 pub(crate) struct Position {
     pub(crate) mover: Player,
     pub(crate) seeds: [u16; Cell::COUNT],
-    pub(crate) sides: [PitSet; 2],
-    pub(crate) claims: [PitSet; 2],
+    pub(crate) sides: ByPlayer<PitSet>,
+    pub(crate) claims: ByPlayer<PitSet>,
     pub(crate) closed: PitSet,
     pub(crate) marks: [PitSet; limits::MARKS],
     pub(crate) variables: [i16; limits::VARIABLES],
     /// Moves made and turns finished in this round, as far as the rules care.
     pub(crate) moves: u16,
-    pub(crate) turns: [u16; 2],
+    pub(crate) turns: ByPlayer<u16>,
     /// Rounds finished.
     pub(crate) rounds: u32,
     /// Kept only if a rule asks for them.
@@ -32,13 +32,13 @@ impl Position {
         let mut position = Position {
             mover: Player::South,
             seeds: program.start,
-            sides: program.table.sides.each_ref().map(|side| side.iter().copied().collect()),
+            sides: ByPlayer::new(|it| program.table.sides[it].iter().copied().collect()),
             claims: Default::default(),
             closed: PitSet::NONE,
             marks: Default::default(),
             variables: Default::default(),
             moves: 0,
-            turns: [0; 2],
+            turns: ByPlayer::all(0),
             rounds: 0,
             last_mover: None,
             starter: Player::South,
@@ -83,14 +83,14 @@ impl Position {
     }
 
     pub(crate) fn claimed(&self) -> PitSet {
-        self.claims[0] | self.claims[1]
+        self.claims.into_iter().fold(PitSet::NONE, |all, it| all | it)
     }
 
     pub(crate) fn claimant(&self, pit: Cell) -> Option<Player> {
-        Player::BOTH.into_iter().find(|player| self.claims[player.index()].contains(pit))
+        self.claims.find(|it| it.contains(pit))
     }
 
     pub(crate) fn owner(&self, pit: Cell) -> Option<Player> {
-        Player::BOTH.into_iter().find(|player| self.sides[player.index()].contains(pit))
+        self.sides.find(|it| it.contains(pit))
     }
 }

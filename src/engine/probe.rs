@@ -4,7 +4,7 @@ use super::evaluate::{Meter, View};
 use super::event::Event;
 use super::position::Position;
 use super::turn::Sowing;
-use crate::board::{Cell, PitList, PitSet, Player, Way};
+use crate::board::{ByPlayer, Cell, PitList, PitSet, Player, Way};
 use crate::limits;
 use crate::program::{Pits, Program, Test, Value};
 use crate::syntax::ast::PitChange;
@@ -31,8 +31,8 @@ impl<'a> Probe<'a> {
     pub(crate) fn follow(&mut self, event: &Event) {
         let (position, sowing) = (&mut self.position, &mut self.sowing);
         let put = |set: PitSet, pits, on| if on { set | pits } else { set - pits };
-        let hand_over = |sets: [PitSet; 2], pits, to: Option<Player>| {
-            Player::BOTH.map(|it| put(sets[it.index()], pits, Some(it) == to))
+        let hand_over = |sets: ByPlayer<PitSet>, pits, to: Option<Player>| {
+            ByPlayer::new(|it| put(sets[it], pits, Some(it) == to))
         };
         match *event {
             Event::Lifted { seeds, from } => position.shift(seeds, from, Cell::HAND),

@@ -7,7 +7,7 @@ use super::moves::{Move, Opening};
 use super::outcome::Outcome;
 use super::position::Position;
 use super::turn::{Flow, Halt, Played, Sowing, Turn, gap};
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::limits;
 use crate::syntax::ast::Lifetime;
 use crate::syntax::moment::Moment;
@@ -77,7 +77,7 @@ impl<O: Observer> Turn<'_, O> {
         position.moves = position.moves.saturating_add(1).min(uses.moves);
         position.last_mover = uses.last_mover.then_some(mover);
         if !self.sowing.again {
-            let turns = &mut position.turns[mover.index()];
+            let turns = &mut position.turns[mover];
             *turns = turns.saturating_add(1).min(uses.turns);
             // The rules that close a round or a game see it from the side that ended it.
             if flow == Flow::Carry {
@@ -185,7 +185,7 @@ impl<O: Observer> Turn<'_, O> {
     fn next_round(&mut self) -> Played<Flow> {
         self.sowing = Sowing::NONE;
         let flow = self.fire(Moment::AtRoundEnd)?;
-        let scores = Player::BOTH.map(|player| self.view().score(player));
+        let scores = ByPlayer::new(|player| self.view().score(player));
         self.observer.see(None, Event::RoundScored(scores));
         if flow != Flow::Carry {
             return Ok(flow);
@@ -211,7 +211,7 @@ impl<O: Observer> Turn<'_, O> {
 
     /// Refilling may show that there is no next round. The seeds then stay where they were won,
     /// or the winner would lose from the final score all that they had put back.
-    fn ending_in_refill(&mut self, next: Position, scores: [i32; 2]) -> Option<Flow> {
+    fn ending_in_refill(&mut self, next: Position, scores: ByPlayer<i32>) -> Option<Flow> {
         let mut unobserved = Unobserved;
         let trial = Turn::new(self.program, self.before, self.meter, &mut unobserved);
         let mut trial = Turn { position: next, sowing: self.sowing, ..trial };
@@ -221,8 +221,8 @@ impl<O: Observer> Turn<'_, O> {
             flow => Some((rule, flow)),
         })?;
         let ending = flow.ok().filter(|it| matches!(it, Flow::Over(_) | Flow::EndGame))?;
-        let sum = |[south, north]: [i32; 2]| south.saturating_add(north);
-        (sum(Player::BOTH.map(|player| trial.view().score(player))) < sum(scores)).then(|| {
+        let sum = |scores: ByPlayer<i32>| scores.into_iter().fold(0, i32::saturating_add);
+        (sum(ByPlayer::new(|player| trial.view().score(player))) < sum(scores)).then(|| {
             self.observer.see(Some(rule), Event::CalledEnd);
             ending
         })

@@ -7,7 +7,7 @@ use super::event::Unobserved;
 use super::moves::Opening;
 use super::position::Position;
 use super::{Game, Outcome, notation};
-use crate::board::{Cell, PitSet, Player};
+use crate::board::{ByPlayer, Cell, PitSet, Player};
 use crate::limits::BULK_PLY_STEPS;
 use crate::program::{Program, Type};
 use crate::{Ruleset, catalogue};
@@ -114,11 +114,14 @@ fn turned(program: &Program, position: &Position) -> Position {
     let pits = |set: PitSet| set.iter().map(|pit| grid.turned(pit)).collect::<PitSet>();
     let mut other = Position {
         mover: position.mover.opponent(),
-        sides: [pits(position.sides[1]), pits(position.sides[0])],
-        claims: [pits(position.claims[1]), pits(position.claims[0])],
+        sides: ByPlayer([pits(position.sides[Player::North]), pits(position.sides[Player::South])]),
+        claims: ByPlayer([
+            pits(position.claims[Player::North]),
+            pits(position.claims[Player::South]),
+        ]),
         closed: pits(position.closed),
         marks: position.marks.map(pits),
-        turns: [position.turns[1], position.turns[0]],
+        turns: ByPlayer([position.turns[Player::North], position.turns[Player::South]]),
         last_mover: position.last_mover.map(Player::opponent),
         starter: if program.uses.starter { position.starter.opponent() } else { position.starter },
         ..*position

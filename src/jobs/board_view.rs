@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::play::Session;
 use crate::analysis::choosing::Question;
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::engine::{Game, notation};
 use crate::records::writing::Form;
 use crate::report::drawing::board::Board;
@@ -34,7 +34,7 @@ pub struct BoardView {
 struct Setup {
     /// As South sees them.
     rows: Vec<Vec<Pit>>,
-    stores: [u32; 2],
+    stores: ByPlayer<u32>,
     mover: usize,
     extras: String,
 }
@@ -93,7 +93,7 @@ fn setup(game: &Game) -> Setup {
     extras.retain(|it| !it.contains(".reserve="));
     let reserve =
         |it: &Player| format!("{}.reserve={}", it.word(), game.now.at(Cell::reserve(*it)));
-    extras.extend(Player::BOTH.iter().filter(|_| program.uses.reserves).map(reserve));
+    extras.extend(Player::ALL.iter().filter(|_| program.uses.reserves).map(reserve));
     let rows = (0..grid.rows).rev().map(row).collect();
     Setup { rows, stores: game.stores(), mover: game.mover().index(), extras: extras.join(" ") }
 }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::Report;
 use crate::analysis::perft;
 use crate::analysis::progress::Progress;
-use crate::board::Player;
+use crate::board::{ByPlayer, Player};
 use crate::diagnostic::{Error, Mistake, Problem, Source};
 use crate::engine::{Game, Outcome};
 use crate::parallel;
@@ -27,9 +27,9 @@ pub(super) struct Standing<'a> {
     finished: bool,
     winner: Option<usize>,
     status: &'static str,
-    scores: Option<[i32; 2]>,
+    scores: Option<ByPlayer<i32>>,
     board: Option<Vec<Vec<u32>>>,
-    stores: Option<[u32; 2]>,
+    stores: Option<ByPlayer<u32>>,
     turn: Option<usize>,
     position: Option<String>,
 }

@@ -68,7 +68,7 @@ pub fn simulate(
 impl Statistics {
     /// The games that one side of the board won, in all combinations.
     pub fn wins(&self, side: crate::board::Player) -> u64 {
-        self.runs.iter().map(|it| it.1.wins[side.index()]).sum()
+        self.runs.iter().map(|it| it.1.wins[side]).sum()
     }
 
     /// A row for each combination, with counts, shares and intervals.

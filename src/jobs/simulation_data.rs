@@ -6,6 +6,7 @@ use crate::analysis::simulate::Simulation;
 use crate::analysis::statistics::{Share, Spread, Summary};
 use crate::analysis::sweep::{Combination, Run};
 use crate::analysis::totals::{Totals, Undecided};
+use crate::board::{ByPlayer, Player};
 use crate::program::Ruleset;
 
 /// Of one combination.
@@ -20,7 +21,7 @@ pub(super) struct Figures<'a> {
     different_games: Option<u64>,
     plies: u64,
     choices: f64,
-    wins: [u64; 2],
+    wins: ByPlayer<u64>,
     draws: u64,
     lost: u64,
     swaps: u64,
@@ -52,14 +53,14 @@ struct Distribution {
 #[derive(Serialize)]
 struct Rounds {
     played: u64,
-    wins: [u64; 2],
+    wins: ByPlayer<u64>,
     draws: u64,
     first: FirstRounds,
 }
 
 #[derive(Serialize)]
 struct FirstRounds {
-    wins: [u64; 2],
+    wins: ByPlayer<u64>,
     draws: u64,
     shares: Shares,
     margin: Option<Distribution>,
@@ -84,12 +85,12 @@ fn distribution(spread: &Spread) -> Option<Distribution> {
 fn rounds(totals: &Totals) -> Rounds {
     let (all, first) = (totals.rounds.all, totals.rounds.first);
     let first = FirstRounds {
-        wins: [first[0], first[1]],
+        wins: ByPlayer([first[0], first[1]]),
         draws: first[2],
         shares: shares(first, |it| totals.share_of_first_rounds(it)),
         margin: distribution(&totals.rounds.first_margins),
     };
-    Rounds { played: all.iter().sum(), wins: [all[0], all[1]], draws: all[2], first }
+    Rounds { played: all.iter().sum(), wins: ByPlayer([all[0], all[1]]), draws: all[2], first }
 }
 
 impl<'a> Figures<'a> {
@@ -124,7 +125,10 @@ impl<'a> Figures<'a> {
             cut_off: stopped(Undecided::TooManyPlies) + stopped(Undecided::TooLongAMove),
             unknown: stopped(Undecided::Unknown),
             unsettled: stopped(Undecided::Unsettled),
-            shares: shares([totals.wins[0], totals.wins[1], totals.draws], |it| totals.share(it)),
+            shares: shares(
+                [totals.wins[Player::South], totals.wins[Player::North], totals.draws],
+                |it| totals.share(it),
+            ),
             length: distribution(&totals.lengths),
             margin: distribution(&totals.margins),
             rounds: rules.program.uses.rounds.then(|| rounds(totals)),
@@ -154,8 +158,8 @@ pub(super) fn csv(runs: &[Run]) -> csv::Result<String> {
         add("games", totals.games.to_string());
         add("plies", totals.plies.to_string());
         for (name, games) in [
-            ("south_wins", totals.wins[0]),
-            ("north_wins", totals.wins[1]),
+            ("south_wins", totals.wins[Player::South]),
+            ("north_wins", totals.wins[Player::North]),
             ("draws", totals.draws),
         ] {
             add_share(&mut add, name, games, totals.share(games));

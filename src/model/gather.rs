@@ -21,6 +21,8 @@ struct Gatherer {
     model: Model<Expr>,
     faults: Faults,
     blocks: Vec<Noted<Rule>>,
+    /// Later words of the grammar that are names in the files so far.
+    taken: Vec<&'static str>,
 }
 
 /// A whole ruleset, with its expressions still as they were written.
@@ -32,9 +34,27 @@ pub(super) fn gather(source: Source, find: Finder) -> (Model<Expr>, Faults) {
 
 impl Gatherer {
     fn add_file(&mut self, source: Source, find: Finder) {
-        let file = self.model.sources.len();
-        let parsed = parse(file, &source.text, &mut self.faults.mistakes);
+        let (file, mut mistakes) = (self.model.sources.len(), Vec::new());
+        let mut parsed = parse(file, &source.text, &[], &mut mistakes);
         self.model.sources.push(source);
+        let mut parents = parsed.statements.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Extends(name) => Some(name),
+            _ => None,
+        });
+        if let Some(name) = parents.next() {
+            self.add_parent(name, find);
+        }
+        if let Some(second) = parents.next() {
+            self.faults
+                .mistakes
+                .push(Mistake::new(second.span, "a ruleset can extend only one other"));
+        }
+        if !self.taken.is_empty() {
+            mistakes.clear();
+            parsed = parse(file, &self.model.sources[file].text, &self.taken, &mut mistakes);
+        }
+        self.taken = parsed.taken;
+        self.faults.mistakes.extend(mistakes);
         self.faults.is_orphaned |= parsed
             .broken
             .iter()
@@ -47,19 +67,6 @@ impl Gatherer {
                 .push(Mistake::new(parsed.statements[limits::STATEMENTS].span, message));
             self.faults.is_orphaned = true;
             return;
-        }
-
-        let mut parents = parsed.statements.iter().filter_map(|statement| match &statement.kind {
-            StatementKind::Extends(name) => Some(name),
-            _ => None,
-        });
-        if let Some(name) = parents.next() {
-            self.add_parent(name, find);
-        }
-        if let Some(second) = parents.next() {
-            self.faults
-                .mistakes
-                .push(Mistake::new(second.span, "a ruleset can extend only one other"));
         }
         for statement in parsed.statements {
             if let Err(mistake) = self.add(statement) {
@@ -253,7 +260,7 @@ impl Gatherer {
 
     fn block(&mut self, name: &Word) -> Result<Noted<Rule>, Mistake> {
         if self.blocks.is_empty() {
-            let parsed = parse(self.model.sources.len(), BLOCKS, &mut self.faults.mistakes);
+            let parsed = parse(self.model.sources.len(), BLOCKS, &[], &mut self.faults.mistakes);
             self.model.sources.push(Source::new(BLOCKS_FILE, BLOCKS));
             for Statement { kind, span, notes } in parsed.statements {
                 if let StatementKind::Rule { rule, .. } = kind {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub(crate) use self::lower::{Context, Outside};
 pub use self::ruleset::Ruleset;
-use crate::board::{Cell, Grid, PitList, PitSet, Player, Tracks};
+use crate::board::{ByPlayer, Cell, Grid, PitList, PitSet, Player, Tracks};
 use crate::diagnostic::Span;
 pub(crate) use crate::model::expr::{Tense, Type};
 use crate::syntax::ast::{Arithmetic, Lifetime, PitChange};
@@ -76,14 +76,14 @@ impl Program {
 pub(crate) struct Table {
     pub(crate) grid: Grid,
     pub(crate) tracks: Tracks,
-    pub(crate) sides: [PitList; 2],
+    pub(crate) sides: ByPlayer<PitList>,
     pub(crate) solitaire: bool,
     pub(crate) store_on_right: Option<bool>,
 }
 
 impl Table {
     pub(crate) fn players(&self) -> &'static [Player] {
-        if self.solitaire { &[Player::South] } else { &Player::BOTH }
+        if self.solitaire { &[Player::South] } else { &Player::ALL }
     }
 }
 
@@ -166,7 +166,7 @@ pub(crate) struct Mark {
 pub(crate) enum Value {
     Fixed(i32),
     /// One value when South is the mover, and one when North is.
-    ByMover([i32; 2]),
+    ByMover(ByPlayer<i32>),
     Fact(Fact),
     Local(usize),
     Variable(usize),
@@ -254,7 +254,7 @@ pub(crate) struct Bounds {
 #[derive(Clone, Debug)]
 pub(crate) enum Pits {
     /// One list for each player that the value may be.
-    ByPlayer(Box<Value>, Box<[FixedPits; 2]>),
+    ByPlayer(Box<Value>, Box<ByPlayer<FixedPits>>),
     One(Box<Value>),
     Side(Box<Value>),
     Claims(Box<Value>),

@@ -2,8 +2,7 @@
 
 use super::ply_log::PlyLog;
 use super::record::{Claim, Landing, Ply, Stated};
-use super::replaying::pair;
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::diagnostic::Span;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move, Outcome, Refusal, notation};
@@ -217,19 +216,18 @@ impl Checker {
                 )),
                 _ => None,
             },
-            Claim::Takasa => (log.lifted_from & before.sides[mover.opponent().index()])
-                .iter()
-                .next()
-                .map(|pit| {
+            Claim::Takasa => {
+                (log.lifted_from & before.sides[mover.opponent()]).iter().next().map(|pit| {
                     format!(
                         "the record marks a move with no capture, but it captures from {}",
                         grid.name(pit)
                     )
-                }),
+                })
+            }
             Claim::Stores(stores) if *stores != game.stores() => Some(format!(
                 "the record has stores of {}, but the rules give {}",
-                pair(*stores),
-                pair(game.stores())
+                stores.to_string(),
+                game.stores().to_string()
             )),
             Claim::Board(board) => {
                 if board.len() != grid.rows || board.iter().any(|row| row.len() != grid.columns) {
@@ -294,7 +292,7 @@ impl Checker {
         if forms.iter().any(|it| notation::agrees(program, text, it, is_whole) == Ok(true)) {
             return None;
         }
-        let stores = Player::BOTH.map(Cell::store).into_iter().filter(|_| is_whole);
+        let stores = ByPlayer::new(Cell::store).into_iter().filter(|_| is_whole);
         let cells = program.table.grid.named_rows().into_iter().flatten().chain(stores);
         let wrong = match self.differing(cells.map(|cell| (cell, stated.at(cell).into()))) {
             counts if !counts.is_empty() => counts,
@@ -338,7 +336,7 @@ impl Checker {
             }
             (Stated::Winner(winner), Some(outcome)) if *winner != outcome.winner() => {
                 // `1-0` is also how a small game's score is written.
-                let as_seeds = Player::BOTH.map(|player| i32::from(*winner == Some(player)));
+                let as_seeds = ByPlayer::new(|player| i32::from(*winner == Some(player)));
                 if winner.is_some() && as_seeds == scores && !is_traced {
                     return None;
                 }
@@ -348,21 +346,21 @@ impl Checker {
             (Stated::Scores(stated), Some(_)) if *stated != scores => {
                 format!(
                     "the record's result is {}, but the rules give {}",
-                    pair(*stated),
-                    pair(scores)
+                    stated.to_string(),
+                    scores.to_string()
                 )
             }
             (Stated::Scores(stated), None) if ![scores, self.agreed_scores()].contains(stated) => {
                 format!(
                     "the record's result is {}, but the game is unfinished at {} ({} if each takes their side)",
-                    pair(*stated),
-                    pair(scores),
-                    pair(self.agreed_scores())
+                    stated.to_string(),
+                    scores.to_string(),
+                    self.agreed_scores().to_string()
                 )
             }
-            (&Stated::ScoresEitherWay([one, other]), _) => {
-                self.wrong_result(&Stated::Scores([other, one]), is_traced)?;
-                self.wrong_result(&Stated::Scores([one, other]), is_traced)?
+            (&Stated::ScoresEitherWay(ByPlayer([one, other])), _) => {
+                self.wrong_result(&Stated::Scores(ByPlayer([other, one])), is_traced)?;
+                self.wrong_result(&Stated::Scores(ByPlayer([one, other])), is_traced)?
             }
             (&Stated::SweptScores(stated), _) if stated != self.agreed_scores() => {
                 self.wrong_result(&Stated::Scores(stated), is_traced)?
@@ -372,9 +370,9 @@ impl Checker {
     }
 
     /// The scores if the players agreed to stop, each taking the seeds on their side.
-    fn agreed_scores(&self) -> [i32; 2] {
+    fn agreed_scores(&self) -> ByPlayer<i32> {
         let now = &self.game.now;
-        let left = |player: Player| now.sum(now.sides[player.index()] - now.claimed());
-        Player::BOTH.map(|player| self.game.score(player).saturating_add(left(player)))
+        let left = |player: Player| now.sum(now.sides[player] - now.claimed());
+        ByPlayer::new(|player| self.game.score(player).saturating_add(left(player)))
     }
 }

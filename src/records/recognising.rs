@@ -6,7 +6,7 @@ use super::notation::{Notation, numeral, squares, written};
 use super::record::Claim;
 use super::shapes::is_number;
 use super::sheet::{Entry, Sheet};
-use crate::board::Way;
+use crate::board::{Player, Way};
 use crate::engine::moves::Opening;
 use crate::program::{Program, Value};
 
@@ -83,7 +83,8 @@ impl Candidates {
         let has = |wanted: usize| numbers().any(|number| number == wanted);
         let goes_round = grid.rows == 2 && numbers().any(|number| number > grid.columns);
         // Where the stores are sown into, those who number all round count them.
-        let sows_stores = program.table.tracks.circuits[0].iter().any(|cell| !cell.is_pit());
+        let sows_stores =
+            program.table.tracks.circuits[Player::South].iter().any(|cell| !cell.is_pit());
         let is_clockwise = matches!(program.way, Value::Fixed(way) if way == Way::Clockwise as i32);
         let strays = |notation: Notation| {
             numbers().filter(|&it| notation.numbered(it, grid).is_none()).count()

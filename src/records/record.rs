@@ -1,7 +1,7 @@
 //! What a record of one game states, whatever its notation.
 
 use super::notation::Notation;
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::diagnostic::Span;
 use crate::engine::moves::Opening;
 use crate::engine::position::Position;
@@ -77,7 +77,7 @@ pub(crate) enum Claim {
     /// The growth of the mover's store.
     Gain(u32),
     Board(Vec<Vec<u32>>),
-    Stores([u32; 2]),
+    Stores(ByPlayer<u32>),
     /// The seeds captured, which may or may not count those sown into the store.
     Captured(u32),
     /// What a store then holds; the mover's if no side is named.
@@ -120,9 +120,9 @@ pub(crate) enum Stated {
     Ended,
     /// A win or a draw, perhaps by resignation or agreement.
     Winner(Option<Player>),
-    Scores([i32; 2]),
+    Scores(ByPlayer<i32>),
     /// It does not say whose is whose.
-    ScoresEitherWay([i32; 2]),
+    ScoresEitherWay(ByPlayer<i32>),
     /// Each side's seeds may have been added, even where the rules leave them.
-    SweptScores([i32; 2]),
+    SweptScores(ByPlayer<i32>),
 }

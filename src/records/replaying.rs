@@ -333,7 +333,7 @@ impl Transcript {
     pub(crate) fn remarks(&self, reading: &Reading) -> Remarks {
         let early_result = match reading.early_result() {
             Some(Stated::Winner(winner)) => Some(points(*winner).into()),
-            Some(Stated::Scores(scores)) => Some(pair(*scores)),
+            Some(Stated::Scores(scores)) => Some(scores.to_string()),
             _ => None,
         };
         let Some(sheet) = self.sheet() else {
@@ -351,8 +351,4 @@ impl Transcript {
             early_result,
         }
     }
-}
-
-pub(crate) fn pair<T: std::fmt::Display>([south, north]: [T; 2]) -> String {
-    format!("{south}-{north}")
 }

@@ -3,7 +3,7 @@
 use super::columns::side;
 use super::record::Stated;
 use super::shapes::{is_dash, is_number};
-use crate::board::Player;
+use crate::board::{ByPlayer, Player};
 
 const WINS: [&str; 5] = ["wins", "win", "won", "victory", "winner"];
 const LOSES: [&str; 8] =
@@ -25,9 +25,10 @@ pub(super) fn result(text: &str) -> Option<Option<Stated>> {
         ("1", "0") => Stated::Winner(Some(Player::South)),
         ("0", "1") => Stated::Winner(Some(Player::North)),
         (south, north) if is_half(south) && is_half(north) => Stated::Winner(None),
-        (south, north) if is_number(south) && is_number(north) => {
-            Stated::Scores([south.parse::<u16>().ok()?.into(), north.parse::<u16>().ok()?.into()])
-        }
+        (south, north) if is_number(south) && is_number(north) => Stated::Scores(ByPlayer([
+            south.parse::<u16>().ok()?.into(),
+            north.parse::<u16>().ok()?.into(),
+        ])),
         _ => return None,
     }))
 }

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::record::{Claim, Heading, Ply, Record, Stated, Written};
 use super::sheet::{place, short, too_many_plies};
-use crate::board::Player;
+use crate::board::{ByPlayer, Player};
 use crate::diagnostic::{Mistake, Span};
 use crate::engine::event::Unobserved;
 use crate::engine::moves::Opening;
@@ -38,7 +38,7 @@ struct Game<'a> {
 #[serde(deny_unknown_fields, expecting = "a position in braces or in quotes")]
 struct Start {
     board: Option<Vec<Vec<u16>>>,
-    stores: Option<[u16; 2]>,
+    stores: Option<ByPlayer<u16>>,
     turn: Option<Seat>,
 }
 
@@ -59,7 +59,7 @@ struct TracedResult {
     /// Absent says nothing, and null says that nobody won.
     #[serde(default, deserialize_with = "present")]
     winner: Option<Option<Seat>>,
-    scores: Option<[i32; 2]>,
+    scores: Option<ByPlayer<i32>>,
 }
 
 fn present<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Option<Seat>>, D::Error> {

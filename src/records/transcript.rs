@@ -7,6 +7,7 @@ use super::record::{Claim, Heading, Record, Stated};
 use super::sheet::{Sheet, span};
 use super::table::Table;
 use super::{movetext, openspiel, playstrategy, positions, tags, trace};
+use crate::board::ByPlayer;
 use crate::diagnostic::{Mistake, Problem, Source};
 use crate::model::options::option_name;
 use crate::program::{Program, Ruleset};
@@ -105,7 +106,7 @@ impl Transcript {
             None => (
                 None,
                 sheet.results.iter().find_map(|it| {
-                    if let Stated::Scores([south, north]) = it.0 {
+                    if let Stated::Scores(ByPlayer([south, north])) = it.0 {
                         Some(south + north)
                     } else {
                         None

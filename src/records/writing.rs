@@ -4,10 +4,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::replaying::pair;
 use super::tags::with_notation;
 use super::{movetext, positions};
-use crate::board::{Player, Way};
+use crate::board::{ByPlayer, Player, Way};
 use crate::diagnostic::Problem;
 use crate::engine::position::Position;
 use crate::engine::{Game, Move, Outcome};
@@ -134,7 +133,9 @@ fn is_usual(start: &Game) -> bool {
     let defaults = rules.model.options.iter().map(|it| (&it.name.text, it.value.to_string()));
     let by_default = || rules.with_options(defaults).map(|it| Game::new(&it).position());
     let misleads_auale = (board.len(), board[0].len()) == (2, 6)
-        && (board != [[4; 6]; 2] || start.stores() != [0; 2] || start.mover() != Player::South);
+        && (board != [[4; 6]; 2]
+            || start.stores() != ByPlayer::all(0)
+            || start.mover() != Player::South);
     !misleads_auale && start.now == Game::new(rules).now && by_default() == Ok(start.position())
 }
 
@@ -142,11 +143,10 @@ fn is_usual(start: &Game) -> bool {
 fn result(game: &Game) -> Option<String> {
     let outcome = game.outcome().filter(|outcome| outcome.is_result())?;
     let scores = game.scores();
-    let leads = |player: &Player| scores[player.index()] > scores[player.opponent().index()];
-    let is_telling = Player::BOTH.into_iter().find(leads) == outcome.winner()
+    let is_telling = scores.leader() == outcome.winner()
         || game.program().table.solitaire && outcome.winner().is_none();
     Some(if is_telling && scores.iter().all(|&score| u16::try_from(score).is_ok()) {
-        pair(scores)
+        scores.to_string()
     } else {
         points(outcome.winner()).into()
     })

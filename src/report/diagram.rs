@@ -1,8 +1,7 @@
 //! A position drawn in text, as South sees it.
 
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::engine::{Game, notation};
-use crate::records::replaying::pair;
 use crate::text::words::capitalised;
 
 /// The board, with each line indented by `margin`.
@@ -52,10 +51,10 @@ pub(crate) fn standing(game: &Game) -> String {
         None => format!("{} to move", game.mover()),
         Some(outcome)
             if outcome.is_result()
-                && game.scores() != [0, 0]
+                && game.scores() != ByPlayer::all(0)
                 && !game.program().table.solitaire =>
         {
-            format!("{}, {}", capitalised(&outcome.to_string()), pair(game.scores()))
+            format!("{}, {}", capitalised(&outcome.to_string()), game.scores().to_string())
         }
         Some(outcome) => capitalised(&outcome.to_string()),
     }

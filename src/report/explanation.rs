@@ -141,8 +141,7 @@ fn board(phrases: Phrases) -> Vec<(usize, String)> {
         ));
     }
     for &player in table.players() {
-        let (side, circuit) =
-            (&table.sides[player.index()], &table.tracks.circuits[player.index()]);
+        let (side, circuit) = (&table.sides[player], &table.tracks.circuits[player]);
         let owned = if side.is_empty() { "no pits".into() } else { names(side) };
         let track = if side == circuit { "the same pits".into() } else { names(circuit) };
         lines.push((

@@ -4,7 +4,6 @@ use crate::board::{Cell, PitSet, Way};
 use crate::engine::event::{Event, Observer};
 use crate::engine::notation::value_text;
 use crate::program::{RuleId, Ruleset};
-use crate::records::replaying::pair;
 use crate::syntax::ast::{Lifetime, PitChange};
 use crate::text::words::{capitalised, count, list};
 
@@ -153,7 +152,7 @@ fn describe(happening: &Happening, rules: &Ruleset) -> Option<String> {
         Event::Passed(player) => format!("{player} has no move, and passes"),
         Event::SwappedSeats => "The players change seats".into(),
         Event::RoundEnded => "The round ends".into(),
-        Event::RoundScored(scores) => format!("The round's score is {}", pair(*scores)),
+        Event::RoundScored(scores) => format!("The round's score is {}", scores.to_string()),
         Event::Starts(player) => format!("{player} starts"),
         Event::CalledEnd => "The game ends".into(),
         _ => return None,

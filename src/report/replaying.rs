@@ -5,7 +5,7 @@ use crate::records::Replay;
 use crate::records::corrections::Corrections;
 use crate::records::notation::Notation;
 use crate::records::record::Stated;
-use crate::records::replaying::{Reading, pair};
+use crate::records::replaying::Reading;
 use crate::text::words::{capitalised, count};
 
 /// Corrections that are printed for one game; JSON has all that were found.
@@ -34,7 +34,7 @@ pub(crate) fn verdict(title: &str, replay: &Replay) -> String {
 }
 
 fn ending(reading: &Reading) -> String {
-    let (game, scores) = (reading.game(), pair(reading.game().scores()));
+    let (game, scores) = (reading.game(), reading.game().scores().to_string());
     if let Some(end) = &reading.passed_end {
         let last = game.outcome().map_or(String::new(), |it| format!(", where {it}"));
         let standing = capitalised(&diagram::standing(end));
@@ -43,7 +43,7 @@ fn ending(reading: &Reading) -> String {
     let recorded = match reading.early_result() {
         Some(Stated::Winner(Some(winner))) => format!("; the record gives the game to {winner}"),
         Some(Stated::Winner(None)) => "; the record calls it a draw".into(),
-        Some(Stated::Scores(scores)) => format!("; the record stops at {}", pair(*scores)),
+        Some(Stated::Scores(scores)) => format!("; the record stops at {}", scores.to_string()),
         _ => String::new(),
     };
     match game.outcome() {

@@ -4,6 +4,7 @@ use crate::analysis::simulate::Simulation;
 use crate::analysis::statistics::{Share, Spread};
 use crate::analysis::sweep::Run;
 use crate::analysis::totals::{Totals, Undecided, Variety};
+use crate::board::Player;
 use crate::program::Ruleset;
 use crate::text::words::count;
 
@@ -14,9 +15,9 @@ pub(crate) fn percent(share: f64) -> String {
 /// Each result that the rules allow for, with its games.
 pub(crate) fn results(rules: &Ruleset, totals: &Totals) -> Vec<(&'static str, u64)> {
     let mut results = if rules.program.table.solitaire {
-        vec![("solved", totals.wins[0]), ("lost", totals.losses)]
+        vec![("solved", totals.wins[Player::South]), ("lost", totals.losses)]
     } else {
-        vec![("South wins", totals.wins[0]), ("North wins", totals.wins[1])]
+        vec![("South wins", totals.wins[Player::South]), ("North wins", totals.wins[Player::North])]
     };
     results.extend(
         (totals.draws > 0 || !rules.program.table.solitaire).then_some(("draws", totals.draws)),
@@ -204,8 +205,8 @@ fn row(totals: &Totals) -> Vec<String> {
     let mean =
         |spread: &Spread| spread.summary().map_or("-".into(), |it| format!("{:.1}", it.mean));
     vec![
-        share(totals.wins[0]),
-        share(totals.wins[1] + totals.losses),
+        share(totals.wins[Player::South]),
+        share(totals.wins[Player::North] + totals.losses),
         share(totals.draws),
         (totals.games - totals.decided()).to_string(),
         mean(&totals.lengths),

@@ -17,6 +17,8 @@ pub(crate) struct File {
     pub(crate) statements: Vec<Statement>,
     /// The words of each top-level line that did not parse, to spare follow-on errors.
     pub(crate) broken: Vec<Vec<String>>,
+    /// Later words of the grammar that are names here.
+    pub(crate) taken: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug)]

@@ -219,7 +219,7 @@ fn worked_example(line: &Line, mistakes: &mut Vec<Mistake>) -> Vec<Property> {
             Rule::given_from => given.position = Some(parts.one().verbatim()),
             Rule::given_seeds => given.seeds.push((parts.one().integer(), said(parts.one()))),
             Rule::given_claim => {
-                let player = Player::BOTH[usize::from(parts.one().rule() == Rule::north)];
+                let player = Player::ALL[usize::from(parts.one().rule() == Rule::north)];
                 given.claims.push((player, said(parts.one())));
             }
             _ => given.moves.extend(parts.one().raw().split(' ').map(String::from)),

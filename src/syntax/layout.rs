@@ -13,6 +13,8 @@ const LANGUAGE: u64 = 1;
 #[derive(Debug, Default)]
 pub(super) struct Line {
     pub(super) text: String,
+    /// What the grammar is to see, if not that.
+    pub(super) masked: Option<String>,
     pub(super) children: Vec<Line>,
     /// Already reported, so not to be parsed.
     pub(super) spoilt: bool,
@@ -29,6 +31,10 @@ impl Line {
         let length = self.text.get(range.clone()).map_or(0, |text| text.trim_end().len());
         let end = if length == 0 { start } else { self.origins[range.start + length - 1].end };
         Span::new(self.file, start..end)
+    }
+
+    pub(super) fn is_at_margin(&self) -> bool {
+        self.indent == 0
     }
 
     pub(super) fn whole(&self) -> Span {

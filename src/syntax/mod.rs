@@ -5,6 +5,7 @@ pub(crate) mod ast;
 pub(crate) mod claims;
 mod diagnose;
 mod expressions;
+mod later_words;
 mod layout;
 pub(crate) mod moment;
 mod node;

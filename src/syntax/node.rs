@@ -28,7 +28,8 @@ impl<'a> Node<'a> {
         if line.spoilt || mistakes.len() > crate::limits::MISTAKES {
             return None;
         }
-        let Ok(mut pairs) = Grammar::parse(entry, &line.text) else {
+        let Ok(mut pairs) = Grammar::parse(entry, line.masked.as_ref().unwrap_or(&line.text))
+        else {
             mistakes.push(diagnose(entry, line));
             return None;
         };
@@ -51,7 +52,8 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn raw(&self) -> &'a str {
-        self.pair.as_str().trim_end()
+        let span = self.pair.as_span();
+        self.line.text[span.start()..span.end()].trim_end()
     }
 
     pub(super) fn lower(&self) -> String {

@@ -7,6 +7,7 @@ use super::ast::{
     Word,
 };
 use super::expressions::expression;
+use super::later_words::{self, LATER};
 use super::layout::{self, Line};
 use super::moment::Moment;
 use super::node::{Node, Parts, Rule};
@@ -14,9 +15,28 @@ use crate::diagnostic::Mistake;
 use crate::limits;
 
 /// Parses all that it can of a file, and records a mistake for every line that it cannot.
-pub(crate) fn parse(file: usize, text: &str, mistakes: &mut Vec<Mistake>) -> File {
-    let mut parsed = File::default();
-    for line in layout::lines(file, text, mistakes) {
+/// `inherited` are the words that are `taken` in the files that it extends.
+pub(crate) fn parse(
+    file: usize,
+    text: &str,
+    inherited: &[&'static str],
+    mistakes: &mut Vec<Mistake>,
+) -> File {
+    parse_with(file, text, &LATER, inherited, mistakes)
+}
+
+pub(super) fn parse_with(
+    file: usize,
+    text: &str,
+    later: &[&'static str],
+    inherited: &[&'static str],
+    mistakes: &mut Vec<Mistake>,
+) -> File {
+    let mut parsed = File { taken: inherited.into(), ..File::default() };
+    let mut lines = layout::lines(file, text, mistakes);
+    later_words::find_taken(&lines, later, &mut parsed.taken);
+    later_words::mask(&mut lines, &parsed.taken);
+    for line in lines {
         if let Some(node) = Node::parse(Rule::top_line, &line, mistakes) {
             let mut notes = Vec::new();
             let known = mistakes.len();

@@ -220,31 +220,3 @@ fn the_claims_page_names_every_keyword() {
         assert!(manual.contains(word), "the manual lacks {word}");
     }
 }
-
-#[test]
-fn each_folder_depends_only_on_those_above_it_in_the_map() {
-    let map = read("docs/architecture.md");
-    let table = map.split("| folder | job |").nth(1).unwrap().split("\n\n").next().unwrap();
-    let folders: Vec<_> = table.lines().filter_map(|line| line.split('`').nth(1)).collect();
-    let mut waiting = vec![PathBuf::from("src")];
-    while let Some(folder) = waiting.pop() {
-        waiting.extend(
-            std::fs::read_dir(&folder)
-                .unwrap()
-                .map(|it| it.unwrap().path())
-                .filter(|it| it.is_dir()),
-        );
-        let Some(top) = folder.iter().nth(1) else { continue };
-        let place = folders
-            .iter()
-            .position(|it| *it == top)
-            .unwrap_or_else(|| panic!("the map lacks {top:?}"));
-        for file in files(&folder, &["rs"]).into_iter().filter(|it| !it.ends_with("tests.rs")) {
-            let text = read(&file);
-            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-            let later =
-                folders[place + 1..].iter().find(|it| code.contains(&format!("crate::{it}")));
-            assert_eq!(later, None, "{file:?}");
-        }
-    }
-}

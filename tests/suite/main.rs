@@ -17,6 +17,7 @@ mod glossing;
 mod identify;
 mod known_values;
 mod language;
+mod layers;
 mod limits;
 mod model;
 mod newcomers;

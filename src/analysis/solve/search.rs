@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::table::{Entry, Key, Table};
 use super::{Bounds, Obstacle};
+use crate::board::ByPlayer;
 use crate::engine::history::History;
 use crate::engine::runner::{Choice, Node, Runner, Standing, Tally};
 use crate::program::RuleId;
@@ -118,7 +119,7 @@ impl<const V: usize> Search<V> {
 
     #[inline(always)]
     pub(super) fn glance(&mut self, node: Node<V>, is_repeated: bool) -> Successor<V> {
-        let [south, north] = self.runner.scores(&node);
+        let ByPlayer([south, north]) = self.runner.scores(&node);
         let margin = south.saturating_sub(north);
         let for_mover = |value: i32| if node.mover.index() == 0 { value } else { -value };
         let base = if self.stores_are_inert { for_mover(margin) } else { 0 };

@@ -37,7 +37,7 @@ impl Builder<'_> {
     }
 
     fn action(&mut self, kind: &ActionKind, known: Known, onward: Onward) -> Next {
-        if let Some(built) = self.attempt(|it| it.kind(kind, known, onward)) {
+        if let Some(built) = self.attempt(|it| it.packed(kind, known, onward)) {
             return built;
         }
         let cases = self.leaders(known).into_iter().flatten();
@@ -47,7 +47,7 @@ impl Builder<'_> {
         })
     }
 
-    fn kind(&mut self, kind: &ActionKind, known: Known, onward: Onward) -> Option<Next> {
+    fn packed(&mut self, kind: &ActionKind, known: Known, onward: Onward) -> Option<Next> {
         let Onward { rule, next, stop } = onward;
         // An action may change the lead, so what was assumed holds for it alone.
         let inner = Known { leader: None, ..known };
@@ -123,7 +123,24 @@ impl Builder<'_> {
                 let next = self.moment(Moment::AtGameEnd, Known::only(known.turn), by_score, BAIL);
                 self.step(Step::Fire { rule, ends: true, next })
             }
-            _ => return None,
+            // The general engine plays any ply in which one of these happens.
+            ActionKind::ForPits(..)
+            | ActionKind::Repeat(..)
+            | ActionKind::Let(..)
+            | ActionKind::LetPits(..)
+            | ActionKind::Choose { .. }
+            | ActionKind::Require(_)
+            | ActionKind::Fill { .. }
+            | ActionKind::Change(..)
+            | ActionKind::Give(..)
+            | ActionKind::Mark { .. }
+            | ActionKind::Set { .. }
+            | ActionKind::Go(_)
+            | ActionKind::Sow { .. }
+            | ActionKind::SwapSeats
+            | ActionKind::Starts(_)
+            | ActionKind::Unknown(_)
+            | ActionKind::EndRound => return None,
         })
     }
 

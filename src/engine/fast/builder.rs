@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::board::{Board, Layout, Mask, lanes};
 use super::plan::{
     BAIL, Calm, Check, DONE, EXEMPT, Exit, FAIL, Group, Lap, MoveFilter, NO_RULE, Next, Passing,
-    Plan, Seat, Start, Step,
+    Plan, PlayerPlan, Start, Step,
 };
-use crate::board::{Cell, Player, Way};
+use crate::board::{ByPlayer, Cell, Player, Way};
 use crate::program::{Demand, Filter, Pits, Program, Test};
 use crate::syntax::moment::Moment;
 
@@ -63,7 +63,7 @@ pub(super) struct Builder<'a> {
     pub(super) program: &'a Program,
     pub(super) layout: Layout,
     pub(super) total: i32,
-    pub(super) scores: Option<[Mask; 2]>,
+    pub(super) scores: Option<ByPlayer<Mask>>,
     pub(super) general: Vec<Test>,
     /// Set on meeting something that fits no shape, and on meeting `leader` before a case is assumed.
     pub(super) is_stumped: bool,
@@ -103,12 +103,8 @@ impl<const V: usize> Plan<V> {
             builder.step(Step::Exit(exit));
         }
         let score = |player| builder.seeds(&program.score, Known::only(player));
-        builder.scores = Player::BOTH
-            .map(score)
-            .into_iter()
-            .collect::<Option<Vec<_>>>()
-            .map(|it| [it[0], it[1]]);
-        let seats = [builder.seat(Player::South)?, builder.seat(Player::North)?];
+        builder.scores = ByPlayer::new(score).transpose();
+        let seats = ByPlayer::new(|it| builder.seat(it)).transpose()?;
         let (mut laps, mut done) = (vec![Lap::UNPLAYABLE; total as usize + 1], 0);
         // Each table's landings may call for further tables.
         while let Some(&sowing) = builder.sowings.get(done) {
@@ -164,7 +160,7 @@ impl Builder<'_> {
         !self.program.at(Moment::OnDropping).is_empty()
     }
 
-    fn seat<const V: usize>(&mut self, player: Player) -> Option<Seat<V>> {
+    fn seat<const V: usize>(&mut self, player: Player) -> Option<PlayerPlan<V>> {
         let known = Known::only(player);
         let playable = match &self.program.play_from {
             pits @ (Pits::ByPlayer(..) | Pits::Side(_)) => self.group(pits, known)?,
@@ -195,7 +191,7 @@ impl Builder<'_> {
             let next = self.branch(Check::Changed, BAIL, stuck);
             stuck = self.rule(rule, known, next, BAIL);
         }
-        Some(Seat {
+        Some(PlayerPlan {
             starts,
             playable,
             calm: self.calm(between_moves),

@@ -16,7 +16,7 @@ impl Builder<'_> {
         let uses = self.program.uses;
         Some(match value {
             Value::Fixed(number) => *number,
-            Value::ByMover(numbers) => numbers[known.mover.index()],
+            Value::ByMover(numbers) => numbers[known.mover],
             Value::Fact(Fact::Pit) => cell(known.pit?),
             Value::Fact(Fact::Origin) => cell(known.origin?),
             Value::Fact(Fact::LapStart) => cell(known.lap_start?),
@@ -60,7 +60,27 @@ impl Builder<'_> {
                 };
                 cell(self.walk(from, Way::from_index(way), count, known)?)
             }
-            _ => return None,
+            Value::Fact(
+                Fact::Held
+                | Fact::LapNumber
+                | Fact::Captured
+                | Fact::FirstDirection
+                | Fact::Endless
+                | Fact::RoundNumber
+                | Fact::LastMover
+                | Fact::Starter
+                | Fact::RoundWinner,
+            )
+            | Value::Local(_)
+            | Value::Variable(_)
+            | Value::PlayersVariable(..)
+            | Value::TurnNumber(_)
+            | Value::Score(_)
+            | Value::Owner(_)
+            | Value::SeedsAt(_)
+            | Value::SeedsIn(_)
+            | Value::Nth(..)
+            | Value::At(..) => return None,
         })
     }
 
@@ -90,7 +110,7 @@ impl Builder<'_> {
             // Nobody's score counts only when the scores are level, as they then are.
             Value::Score(who) => match self.player(who, known)? {
                 None if known.leader != Some(None) => None,
-                player => Some(self.scores?[player.unwrap_or(known.mover).index()]),
+                player => Some(self.scores?[player.unwrap_or(known.mover)]),
             },
             _ => None,
         }
@@ -113,8 +133,7 @@ impl Builder<'_> {
         };
         Some(match pits {
             Pits::ByPlayer(who, fixed) => Group::of(
-                self.player(who, known)?
-                    .map_or(Some(0), |it| self.layout.mask(fixed[it.index()].set))?,
+                self.player(who, known)?.map_or(Some(0), |it| self.layout.mask(fixed[it].set))?,
             ),
             Pits::One(place) => Group::of(self.lane(place, known)?.map_or(0, |lane| 1 << lane)),
             Pits::Side(who) => of_player(Group::SIDES, self.player(who, known)?),
@@ -139,7 +158,12 @@ impl Builder<'_> {
                     images.collect::<Option<Vec<_>>>()?.into_iter().fold(0, |all, it| all | it),
                 )
             }
-            _ => return None,
+            Pits::Sown
+            | Pits::Local(_)
+            | Pits::Where(..)
+            | Pits::Numbered(..)
+            | Pits::Run { .. }
+            | Pits::If(..) => return None,
         })
     }
 
@@ -382,7 +406,13 @@ impl Builder<'_> {
                 let inner = self.test(test, Known { leader: None, ..known }, DONE, FAIL);
                 self.branch(Check::Afterwards(inner), yes, no)
             }
-            _ => return None,
+            Test::Fixed(_)
+            | Test::Not(_)
+            | Test::And(..)
+            | Test::Or(..)
+            | Test::Any(_)
+            | Test::Stuck(_)
+            | Test::At(Tense::Beforehand, _) => return None,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! A ruleset worked out for a packed board: sowing tables, and small branching programs.
 
 use super::board::{Board, Layout, Mask};
-use crate::board::{Cell, Player, Way};
+use crate::board::{ByPlayer, Cell, Player, Way};
 use crate::limits;
 use crate::program::Test;
 
@@ -186,7 +186,7 @@ pub(super) struct Calm<const V: usize> {
 
 /// What there is for each player to move.
 #[derive(Clone, Debug)]
-pub(super) struct Seat<const V: usize> {
+pub(super) struct PlayerPlan<const V: usize> {
     pub(super) starts: [Start; 64],
     pub(super) playable: Group,
     pub(super) calm: Calm<V>,
@@ -200,7 +200,7 @@ pub(in crate::engine) struct Plan<const V: usize> {
     pub(in crate::engine) layout: Layout,
     /// All ones, but for the stores.
     pub(in crate::engine) pits: Board<V>,
-    pub(super) seats: [Seat<V>; 2],
+    pub(super) seats: ByPlayer<PlayerPlan<V>>,
     pub(super) steps: Vec<Step>,
     pub(super) laps: Vec<Lap<V>>,
     /// Where rules act on dropping: for each lap, the program for its last seed. Else empty.
@@ -208,5 +208,5 @@ pub(in crate::engine) struct Plan<const V: usize> {
     pub(super) move_filters: Vec<MoveFilter>,
     pub(super) general: Vec<Test>,
     /// The lanes that each player scores, if that is all there is to it.
-    pub(in crate::engine) scores: Option<[Mask; 2]>,
+    pub(in crate::engine) scores: Option<ByPlayer<Mask>>,
 }

@@ -149,7 +149,7 @@ impl<const V: usize> Plan<V> {
         mover: Player,
         origin: u8,
     ) -> FirstLap<V> {
-        let table = self.seats[mover.index()].starts[usize::from(origin & 63)].laps;
+        let table = self.seats[mover].starts[usize::from(origin & 63)].laps;
         let lap = &self.laps[table as usize + usize::from(board.at(origin))];
         let is_busy = lap.is_busy(lap.landed(board));
         FirstLap { board: board.plus(&lap.change), is_busy, again: lap.again, rule: lap.rule }
@@ -158,13 +158,13 @@ impl<const V: usize> Plan<V> {
     /// Whether play simply goes on, with these moves.
     #[inline(always)]
     pub(in crate::engine) fn is_calm(&self, board: &Board<V>, mover: Player, legal: Mask) -> bool {
-        let (occupied, calm) = (board.occupied(), &self.seats[mover.index()].calm);
+        let (occupied, calm) = (board.occupied(), &self.seats[mover].calm);
         legal.min(occupied & calm.occupied[0]).min(occupied & calm.occupied[1]) != 0
             && board.is_within(&calm.least, &calm.most)
     }
 
     pub(in crate::engine) fn playable(&self, player: Player, kept: &Kept) -> Mask {
-        self.seats[player.index()].playable.among(kept) & !kept[Group::CLAIMED]
+        self.seats[player].playable.among(kept) & !kept[Group::CLAIMED]
     }
 }
 
@@ -185,7 +185,7 @@ impl<const V: usize> Context<'_, V> {
 
     #[inline(always)]
     fn begin(&self, ply: &mut Ply<V>, origin: u8) -> Exit {
-        let start = &self.plan.seats[ply.mover.index()].starts[usize::from(origin & 63)];
+        let start = &self.plan.seats[ply.mover].starts[usize::from(origin & 63)];
         (ply.origin, ply.lap_start) = (origin, origin);
         let rest = match start.program {
             Some(program) => Some(program),
@@ -204,18 +204,18 @@ impl<const V: usize> Context<'_, V> {
         last_mover: Option<Player>,
     ) -> Stage<V> {
         let mut ply = Ply { fired: stage.fired, ..Ply::new(stage.board, stage.mover, last_mover) };
-        let mut listing = self.plan.seats[ply.mover.index()].between_moves;
+        let mut listing = self.plan.seats[ply.mover].between_moves;
         for _ in 0..2 {
             match self.run(listing, &mut ply) {
                 Exit::Done if ply.legal == 0 => ply.before = ply.board,
                 exit => return ply.stage(exit),
             }
-            match self.run(self.plan.seats[ply.mover.index()].stuck, &mut ply) {
+            match self.run(self.plan.seats[ply.mover].stuck, &mut ply) {
                 Exit::Pass if self.program.table.solitaire => break,
                 Exit::Pass => ply.mover = ply.mover.opponent(),
                 exit => return ply.stage(exit),
             }
-            listing = self.plan.seats[ply.mover.index()].listing;
+            listing = self.plan.seats[ply.mover].listing;
         }
         ply.stage(Exit::Bail)
     }
@@ -364,7 +364,7 @@ impl<const V: usize> Context<'_, V> {
             Check::Exists(group) => group.among(self.kept) != 0,
             Check::Changed => ply.board != ply.before,
             Check::Leads(leader) => {
-                leader_of(self.plan.scores?.map(|it| ply.board.sum(it).into())) == leader
+                self.plan.scores?.map(|it| i32::from(ply.board.sum(it))).leader() == leader
             }
             Check::Afterwards(inner) => {
                 let mut trial = self.trial(ply, ply.origin)?;
@@ -396,7 +396,7 @@ impl<const V: usize> Context<'_, V> {
         layout.unpack(&ply.board, &mut position);
         position.seeds[Cell::HAND.index()] = ply.hand.into();
         layout.unpack(&ply.before, &mut before);
-        let way = self.plan.seats[ply.mover.index()].starts[usize::from(ply.origin & 63)].way;
+        let way = self.plan.seats[ply.mover].starts[usize::from(ply.origin & 63)].way;
         let sown = |lane| (ply.laps > 0).then(|| layout.cell(lane));
         let sowing = Sowing {
             last: sown(ply.last),
@@ -420,8 +420,4 @@ impl<const V: usize> Context<'_, V> {
         let truth = view.test(&self.plan.general[test]);
         meter.check().ok().map(|()| truth)
     }
-}
-
-pub(in crate::engine) fn leader_of([south, north]: [i32; 2]) -> Option<Player> {
-    (south != north).then_some(if south > north { Player::South } else { Player::North })
 }

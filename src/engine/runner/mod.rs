@@ -12,7 +12,7 @@ use super::history::{History, seeds_print, turn_print};
 use super::moves::{Move, Opening};
 use super::position::Position;
 use super::{Game, Outcome};
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::limits;
 use crate::program::{Program, RuleId};
 use crate::syntax::moment::Moment;
@@ -72,7 +72,7 @@ struct Frame {
     moves: Vec<Move>,
     outcome: Option<Outcome>,
     kept: Kept,
-    playable: [Mask; 2],
+    playable: ByPlayer<Mask>,
     memory_print: u128,
     rounds: Rounds,
 }
@@ -80,7 +80,7 @@ struct Frame {
 /// The rounds that have been scored since a runner's root.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rounds {
-    pub(crate) first_scores: Option<[i32; 2]>,
+    pub(crate) first_scores: Option<ByPlayer<i32>>,
     /// Those that left South ahead, North ahead, and the two level.
     pub(crate) by_leader: [u32; 3],
 }
@@ -124,7 +124,7 @@ impl<const V: usize> Runner<V> {
             moves: game.legal_moves().to_vec(),
             outcome: game.outcome().cloned(),
             kept: Kept::default(),
-            playable: [0; 2],
+            playable: ByPlayer::all(0),
             memory_print: 0,
             rounds: Rounds::default(),
         };
@@ -241,7 +241,7 @@ impl<const V: usize> Runner<V> {
     }
 
     #[inline]
-    pub(crate) fn scores(&self, node: &Node<V>) -> [i32; 2] {
+    pub(crate) fn scores(&self, node: &Node<V>) -> ByPlayer<i32> {
         match self.plan.as_ref().and_then(|plan| plan.scores) {
             Some(lanes) if node.is_packed => lanes.map(|lanes| node.board.sum(lanes).into()),
             _ => self.general_scores(node),
@@ -249,9 +249,9 @@ impl<const V: usize> Runner<V> {
     }
 
     #[inline(never)]
-    fn general_scores(&self, node: &Node<V>) -> [i32; 2] {
+    fn general_scores(&self, node: &Node<V>) -> ByPlayer<i32> {
         let (position, meter) = (self.position(node), Meter::new(limits::PLY_STEPS));
-        Player::BOTH.map(|player| View::of(&self.program, &position, &meter).score(player))
+        ByPlayer::new(|player| View::of(&self.program, &position, &meter).score(player))
     }
 
     pub(crate) fn rounds(&self, node: &Node<V>) -> Rounds {
@@ -259,11 +259,11 @@ impl<const V: usize> Runner<V> {
     }
 
     /// The seeds on each player's side.
-    pub(crate) fn holdings(&self, node: &Node<V>) -> [i32; 2] {
+    pub(crate) fn holdings(&self, node: &Node<V>) -> ByPlayer<i32> {
         let frame = self.frame(node);
-        Player::BOTH.map(|player| match node.is_packed {
+        ByPlayer::new(|player| match node.is_packed {
             true => node.board.sum(frame.kept[Group::SIDES + player.index()]).into(),
-            false => frame.position.sum(frame.position.sides[player.index()]),
+            false => frame.position.sum(frame.position.sides[player]),
         })
     }
 
@@ -273,7 +273,7 @@ impl<const V: usize> Runner<V> {
         let frame = self.frame(node);
         let Some(plan) = self.plan.as_ref().filter(|_| node.is_packed) else {
             let mut position = frame.position;
-            for player in Player::BOTH.into_iter().filter(|_| !with_stores) {
+            for player in Player::ALL.into_iter().filter(|_| !with_stores) {
                 position.seeds[Cell::store(player).index()] = 0;
             }
             return position.fingerprint(&self.program);
@@ -288,11 +288,7 @@ impl<const V: usize> Runner<V> {
         let (position, uses) = (&frame.position, program.uses);
         let Some(plan) = self.plan.as_deref() else { return node };
         let is_past_opening = position.moves == uses.moves
-            && program
-                .table
-                .players()
-                .iter()
-                .all(|player| position.turns[player.index()] == uses.turns)
+            && program.table.players().iter().all(|&player| position.turns[player] == uses.turns)
             && position.last_mover.is_some() == uses.last_mover;
         let legal = frame
             .moves
@@ -308,7 +304,7 @@ impl<const V: usize> Runner<V> {
         for (mask, set) in frame.kept[1..].iter_mut().zip(sets.chain(position.marks)) {
             *mask = plan.layout.mask(set).unwrap_or_default();
         }
-        frame.playable = Player::BOTH.map(|player| plan.playable(player, &frame.kept));
+        frame.playable = ByPlayer::new(|player| plan.playable(player, &frame.kept));
         frame.memory_print = position.memory_print(program);
         Node { board: plan.layout.pack(position), legal, is_packed: true, ..node }
     }

@@ -9,7 +9,7 @@ use crate::engine::evaluate::Meter;
 use crate::engine::event::{Event, Observer};
 use crate::engine::fast::board::{Mask, lanes};
 use crate::engine::fast::plan::{Exit, NO_RULE, Plan};
-use crate::engine::fast::play::{Context, FirstLap, Stage, leader_of};
+use crate::engine::fast::play::{Context, FirstLap, Stage};
 use crate::engine::turn::Turn;
 use crate::limits;
 use crate::program::RuleId;
@@ -121,8 +121,7 @@ impl<const V: usize> Runner<V> {
         let last_mover = node.last_mover.map(|_| node.mover);
         if stage.exit == Exit::Done {
             let playable = self.frame(node).playable;
-            let [own, other] =
-                [node.mover, node.mover.opponent()].map(|it| (it, playable[it.index()]));
+            let [own, other] = [node.mover, node.mover.opponent()].map(|it| (it, playable[it]));
             let stays = stage.again | self.is_solitaire;
             stage.mover = select_unpredictable(stays, own.0, other.0);
             stage.legal = stage.board.occupied() & select_unpredictable(stays, own.1, other.1);
@@ -152,7 +151,7 @@ impl<const V: usize> Runner<V> {
         let program = &self.program;
         let winner = match exit {
             Exit::Won(winner) => winner,
-            Exit::ByScore => leader_of(self.scores(&node)),
+            Exit::ByScore => self.scores(&node).leader(),
             Exit::CutOff
                 if self.most_laps.is_some() && program.at(Moment::OnEndlessRelay).is_empty() =>
             {
@@ -223,7 +222,7 @@ impl Observer for Watch {
             Event::SwappedSeats => self.swapped ^= true,
             Event::RoundScored(scores) => {
                 self.rounds.first_scores.get_or_insert(scores);
-                self.rounds.by_leader[leader_of(scores).map_or(2, Player::index)] += 1;
+                self.rounds.by_leader[scores.leader().map_or(2, Player::index)] += 1;
             }
             _ => {}
         }

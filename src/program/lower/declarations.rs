@@ -2,7 +2,7 @@
 
 use super::places::seeds_in;
 use super::{Context, Lowered, Lowerer, Reported};
-use crate::board::{Cell, Grid, PitList, PitSet, Player, Tracks, Way};
+use crate::board::{ByPlayer, Cell, Grid, PitList, PitSet, Player, Tracks, Way};
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::model::Declaration;
@@ -119,7 +119,7 @@ impl<'a> Lowerer<'a> {
         self.table = Some(table.clone());
 
         let usual = |find: fn(Grid, Player) -> Option<PitList>| {
-            Some([find(grid, Player::South)?, find(grid, Player::North)?])
+            ByPlayer::new(|it| find(grid, it)).transpose()
         };
         let sides = match declared!(self, Declaration::Side(pits) => pits) {
             Some((pits, _)) => {
@@ -155,8 +155,8 @@ impl<'a> Lowerer<'a> {
                     help,
                 );
             };
-            for player in Player::BOTH {
-                let circuit = &mut circuits[player.index()];
+            for player in Player::ALL {
+                let circuit = &mut circuits[player];
                 add_store(circuit, grid, player, on_right);
                 if sowing.other_store {
                     add_store(circuit, grid, player.opponent(), on_right);
@@ -171,10 +171,10 @@ impl<'a> Lowerer<'a> {
         }
         table.tracks = Tracks::new(circuits);
         if solitaire {
-            table.sides[1].clear();
+            table.sides[Player::North].clear();
         }
         table.sides.iter_mut().for_each(|side| side.retain(|pit| table.tracks.pits.contains(*pit)));
-        if table.sides[0].iter().any(|pit| table.sides[1].contains(pit)) {
+        if table.sides[Player::South].iter().any(|pit| table.sides[Player::North].contains(pit)) {
             let span = self.model.declaration("side").map_or(span, |side| side.span);
             let help = "if either player may move from any pit, write `play from board`";
             return self.fail(span, "a pit cannot be on both players' sides", help);
@@ -183,7 +183,7 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    fn fixed_pits(&mut self, pits: &Pits, span: Span) -> Lowered<[PitList; 2]> {
+    fn fixed_pits(&mut self, pits: &Pits, span: Span) -> Lowered<ByPlayer<PitList>> {
         let help = "use rows, pits' names and numbers, `and`, `except` and `reversed`";
         pits.by_mover().map_or_else(|| self.fail(span, "these pits must be fixed", help), Ok)
     }
@@ -202,11 +202,11 @@ impl<'a> Lowerer<'a> {
             };
             if amount < 0 {
                 return self.fail(filling.seeds.span, "a pit cannot hold fewer than no seeds", "");
-            } else if !filling.per_pit && places[0].len() > 1 {
+            } else if !filling.per_pit && places[Player::South].len() > 1 {
                 let help = "write `per pit in`, as in `start 2 per pit in own outer row`";
                 return self.fail(filling.seeds.span, "is this for each of these pits?", help);
             }
-            for place in table.players().iter().flat_map(|player| &places[player.index()]) {
+            for place in table.players().iter().flat_map(|&player| &places[player]) {
                 seeds[place.index()] = amount.into();
             }
         }
@@ -259,7 +259,7 @@ impl<'a> Lowerer<'a> {
                 (&memory.item, &memory.item.name.text);
             if let (Some(first), false) = (first, *kind == MemoryKind::Mark) {
                 let each_player = *kind == MemoryKind::ValueForEachPlayer;
-                let owners = if each_player { &Player::BOTH.map(Some)[..] } else { &[None] };
+                let owners = if each_player { &Player::ALL.map(Some)[..] } else { &[None] };
                 for (&owner, value) in
                     owners.iter().zip(self.first_value(first, each_player).into_iter().flatten())
                 {
@@ -289,13 +289,12 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn first_value(&mut self, first: &Expr, each_player: bool) -> Lowered<[i16; 2]> {
-        let small =
-            |values: [i32; 2]| Some([values[0].try_into().ok()?, values[1].try_into().ok()?]);
+    fn first_value(&mut self, first: &Expr, each_player: bool) -> Lowered<ByPlayer<i16>> {
+        let small = |values: ByPlayer<i32>| values.map(|it| i16::try_from(it).ok()).transpose();
         if !first.ty.is_group()
             && first.ty != Type::Heap
             && let Some(firsts) = self.value(first)?.by_mover().and_then(small)
-            && (each_player || firsts[0] == firsts[1])
+            && (each_player || firsts == ByPlayer::all(firsts[Player::South]))
         {
             return Ok(firsts);
         }
@@ -332,7 +331,7 @@ impl<'a> Lowerer<'a> {
 /// A table on which every pit of the grid exists, and is nobody's.
 fn bare_table(grid: Grid, solitaire: bool, store_on_right: Option<bool>) -> Table {
     let pits = |player| (0..grid.rows).flat_map(|row| grid.row(player, row)).collect();
-    let tracks = Tracks::new(Player::BOTH.map(pits));
+    let tracks = Tracks::new(ByPlayer::new(pits));
     Table { grid, tracks, sides: Default::default(), solitaire, store_on_right }
 }
 

@@ -1,27 +1,28 @@
 //! Constructors that work out at once whatever does not depend on the position.
 
-use crate::board::{Cell, PitList, Player};
+use crate::board::{ByPlayer, Cell, PitList, Player};
 use crate::program::{Bounds, Counts, FixedPits, NOTHING, Pits, Test, Value};
 use crate::syntax::ast::Arithmetic;
 
 impl Value {
-    pub(super) const MOVER: Value = Value::ByMover([0, 1]);
+    pub(super) const MOVER: Value = Value::ByMover(ByPlayer([0, 1]));
 
     pub(crate) fn fixed(&self) -> Option<i32> {
-        self.by_mover().filter(|[south, north]| south == north).map(|[both, _]| both)
+        self.by_mover()
+            .and_then(|it| Some(it[Player::South]).filter(|&first| it == ByPlayer::all(first)))
     }
 
     /// Its value for each mover, if nothing else bears on it.
-    pub(super) fn by_mover(&self) -> Option<[i32; 2]> {
+    pub(super) fn by_mover(&self) -> Option<ByPlayer<i32>> {
         match *self {
-            Value::Fixed(value) => Some([value; 2]),
+            Value::Fixed(value) => Some(ByPlayer::all(value)),
             Value::ByMover(values) => Some(values),
             _ => None,
         }
     }
 
-    pub(super) fn each(values: [i32; 2]) -> Value {
-        if values[0] == values[1] { Value::Fixed(values[0]) } else { Value::ByMover(values) }
+    pub(super) fn each(values: ByPlayer<i32>) -> Value {
+        Value::ByMover(values).fixed().map_or(Value::ByMover(values), Value::Fixed)
     }
 
     pub(super) fn cell(cell: Option<Cell>) -> i32 {
@@ -42,16 +43,20 @@ impl Value {
     }
 
     pub(super) fn heap(self, of: fn(Player) -> Cell) -> Value {
-        self.lookup(Player::BOTH.map(|player| of(player).0.into()), NOTHING)
+        self.lookup(Player::ALL.map(|player| of(player).0.into()), NOTHING)
     }
 
     /// `None` if it is known to be out of range.
     pub(super) fn combine(self, sign: Arithmetic, right: Value) -> Option<Value> {
         match (self.by_mover(), right.by_mover()) {
             (Some(a), Some(b)) => {
-                Some(Value::each([sign.apply(a[0], b[0])?, sign.apply(a[1], b[1])?]))
+                ByPlayer::new(|it| sign.apply(a[it], b[it])).transpose().map(Value::each)
             }
-            (_, Some([0, 0])) if matches!(sign, Arithmetic::Divide | Arithmetic::Remainder) => None,
+            _ if right.fixed() == Some(0)
+                && matches!(sign, Arithmetic::Divide | Arithmetic::Remainder) =>
+            {
+                None
+            }
             _ => Some(Value::Arithmetic(sign, Box::new(self), Box::new(right))),
         }
     }
@@ -140,10 +145,12 @@ impl Counts {
 }
 
 impl Pits {
-    pub(super) fn of_player(player: Value, lists: [PitList; 2]) -> Pits {
+    pub(super) fn of_player(player: Value, lists: ByPlayer<PitList>) -> Pits {
         let (player, lists) = match player.by_mover() {
             Some(players) => {
-                let list = |player: i32| lists.get(player as usize).cloned().unwrap_or_default();
+                let list = |player: i32| {
+                    Player::from_index(player).map(|it| lists[it].clone()).unwrap_or_default()
+                };
                 (Value::MOVER, players.map(list))
             }
             None => (player, lists),
@@ -152,10 +159,10 @@ impl Pits {
     }
 
     /// Its pits for each mover, if nothing else bears on them.
-    pub(super) fn by_mover(&self) -> Option<[PitList; 2]> {
+    pub(super) fn by_mover(&self) -> Option<ByPlayer<PitList>> {
         match self {
             Pits::ByPlayer(player, lists) if player.by_mover().is_some() => {
-                Some([lists[0].list.clone(), lists[1].list.clone()])
+                Some(ByPlayer::new(|it| lists[it].list.clone()))
             }
             Pits::One(pit) => {
                 Some(pit.by_mover()?.map(|pit| Cell::from_index(pit).into_iter().collect()))
@@ -180,20 +187,20 @@ impl Pits {
         let Some((left, right)) = self.by_mover().zip(other.by_mover()) else {
             return Pits::Union(Box::new(self), Box::new(other));
         };
-        let join = |mover: usize| {
+        let join = |mover: Player| {
             let new = right[mover].iter().filter(|pit| !left[mover].contains(pit));
             left[mover].iter().chain(new).copied().collect()
         };
-        Pits::of_player(Value::MOVER, [join(0), join(1)])
+        Pits::of_player(Value::MOVER, ByPlayer::new(join))
     }
 
     pub(super) fn except(self, other: Pits) -> Pits {
         let Some((left, right)) = self.by_mover().zip(other.by_mover()) else {
             return Pits::Except(Box::new(self), Box::new(other));
         };
-        let rest = |mover: usize| {
+        let rest = |mover: Player| {
             left[mover].iter().filter(|pit| !right[mover].contains(pit)).copied().collect()
         };
-        Pits::of_player(Value::MOVER, [rest(0), rest(1)])
+        Pits::of_player(Value::MOVER, ByPlayer::new(rest))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::expressions::Term;
 use super::{Lowered, Lowerer};
-use crate::board::{Cell, Grid, PitList, PitSet, Player};
+use crate::board::{ByPlayer, Cell, Grid, PitList, PitSet};
 use crate::diagnostic::Span;
 use crate::model::expr::{Expr, ExprKind};
 use crate::program::{Bounds, Counts, FixedPits, NOTHING, Pits, Value};
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
         }
         let pits = |player| grid.row(player, row as usize).into_iter();
         let pits = |player| pits(player).filter(|&pit| present.contains(pit)).collect();
-        Ok(Term::Group(Pits::of_player(player, Player::BOTH.map(pits))))
+        Ok(Term::Group(Pits::of_player(player, ByPlayer::new(pits))))
     }
 
     pub(super) fn prefixed(&mut self, prefix: Prefix, operand: &Expr) -> Lowered<Term> {
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
 
     pub(super) fn numbered(&mut self, ranges: &[(Expr, Option<Expr>)], of: &Expr) -> Lowered<Term> {
         let pits = self.pits(of)?;
-        let length = pits.by_mover().map(|[south, north]| south.len().max(north.len()) as i32);
+        let length = pits.by_mover().and_then(|lists| lists.iter().map(|it| it.len() as i32).max());
         let mut alternatives = Vec::new();
         for (first, last) in ranges {
             let last = last.as_ref().unwrap_or(first);

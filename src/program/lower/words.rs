@@ -2,7 +2,7 @@
 
 use super::expressions::Term;
 use super::{Context, Lowered, Lowerer};
-use crate::board::{Cell, PitList};
+use crate::board::{ByPlayer, Cell, PitList};
 use crate::diagnostic::Span;
 use crate::model::Action;
 use crate::model::expr::Expr;
@@ -198,7 +198,7 @@ impl Lowerer<'_> {
         if gives && self.context != Context::SetUp {
             return Ok(Pits::Side(Box::new(player)));
         }
-        let sides: [PitList; 2] = self.table(span)?.sides.clone();
+        let sides: ByPlayer<PitList> = self.table(span)?.sides.clone();
         Ok(Pits::of_player(player, sides))
     }
 }

@@ -151,7 +151,7 @@ impl Animator<'_> {
     fn lift(&mut self, seeds: u16, from: Cell) {
         let circuits = &self.rules.program.table.tracks.circuits;
         // Seeds from beyond the mover's own circuit are captured, to be sown again.
-        if circuits[self.probe.position.mover.index()].contains(&from) {
+        if circuits[self.probe.position.mover].contains(&from) {
             self.hand = Some(from);
             self.lap.0.origin = Some(from).filter(|it| it.is_pit());
         } else {

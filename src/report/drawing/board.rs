@@ -204,7 +204,7 @@ pub(super) fn lasting_marks<'a>(program: &'a Program, now: &Position, pit: Cell)
 }
 
 pub(super) fn new_owner(program: &Program, now: &Position, pit: Cell) -> Option<Player> {
-    now.owner(pit).filter(|player| !program.table.sides[player.index()].contains(&pit))
+    now.owner(pit).filter(|&player| !program.table.sides[player].contains(&pit))
 }
 
 /// A marked pit is square, as the house is on a Bao board.

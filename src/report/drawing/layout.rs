@@ -106,7 +106,7 @@ impl<'a> Layout<'a> {
         let mut steps: Vec<(Cell, Cell, bool)> = Vec::new();
         for &player in self.program.table.players() {
             let way = self.fixed_way(player);
-            for &from in &tracks.circuits[player.index()] {
+            for &from in &tracks.circuits[player] {
                 let next = |who, cell| tracks.next(who, way.unwrap_or(Way::Anticlockwise), cell);
                 let (to, detour) = (next(player, from), next(player.opponent(), from));
                 // Passing over the other's store needs no line of its own.
@@ -126,7 +126,7 @@ impl<'a> Layout<'a> {
     fn fixed_way(&self, player: Player) -> Option<Way> {
         let way = match self.program.way {
             Value::Fixed(way) => way,
-            Value::ByMover(ways) => ways[player.index()],
+            Value::ByMover(ways) => ways[player],
             _ => EITHER_WAY,
         };
         let turns = self.program.has_action(&|kind| matches!(kind, ActionKind::Go(_)));

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::board::line;
 use crate::analysis::statistics::Share;
+use crate::board::ByPlayer;
 
 const WIDTH: i32 = 440;
 const LEFT: i32 = 52;
@@ -64,14 +65,19 @@ fn axes(across: &Scale, up: &Scale, unit: &str, name: &str) -> Markup {
 
 /// South's and North's values at each ply from `first`. A script moves the `cursor` between the
 /// ends that it states.
-pub(crate) fn course(label: &str, first: usize, values: &[[i32; 2]], is_alone: bool) -> Markup {
-    let all = || values.iter().flatten().map(|&it| i64::from(it)).chain([0]);
+pub(crate) fn course(
+    label: &str,
+    first: usize,
+    values: &[ByPlayer<i32>],
+    is_alone: bool,
+) -> Markup {
+    let all = || values.iter().copied().flatten().map(i64::from).chain([0]);
     let up = Scale::new(all().min().unwrap_or(0), all().max().unwrap_or(0), (BOTTOM, TOP));
     let across = Scale::new(first as i64, (first + values.len()) as i64 - 1, (LEFT, RIGHT));
     let path = |side: usize| {
         let plies = (0..values.len()).step_by(values.len().div_ceil(MOST_CORNERS).max(1));
         let corner =
-            |ply: usize| (across.place((first + ply) as f64), up.place(values[ply][side].into()));
+            |ply: usize| (across.place((first + ply) as f64), up.place(values[ply].0[side].into()));
         line(&plies.chain(values.len().checked_sub(1)).map(corner).collect::<Vec<_>>())
     };
     let sides = [("south", "South", LEFT), ("north", "North", RIGHT - 70)];

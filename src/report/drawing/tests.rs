@@ -2,7 +2,7 @@ use super::animation::{Animation, Scene};
 use super::key::figure;
 use super::layout::Layout;
 use super::plot;
-use crate::board::{Cell, Player};
+use crate::board::{ByPlayer, Cell, Player};
 use crate::{Game, Ruleset, catalogue};
 
 fn filmed(name: &str, position: &str, ply: &str) -> (Game, Animation) {
@@ -59,7 +59,7 @@ fn a_store_lies_at_the_end_that_the_rules_give() {
     for (name, is_right) in [("kalah", true), ("sungka", false)] {
         let rules = Ruleset::load(name).unwrap();
         let layout = Layout::new(&rules.program);
-        let [south, north] = Player::BOTH.map(|it| layout.store(it).unwrap().0.0);
+        let ByPlayer([south, north]) = ByPlayer::new(|it| layout.store(it).unwrap().0.0);
         assert_eq!(south > north, is_right, "{name}");
     }
 }

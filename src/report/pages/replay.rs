@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{VIEWER, problem, scrolling};
-use crate::board::Player;
+use crate::board::ByPlayer;
 use crate::diagnostic::{Error, Problem};
 use crate::engine::Game;
 use crate::engine::event::Unobserved;
@@ -140,8 +140,7 @@ impl ReplayPage {
         };
         let first = Animation { told, ..Animation::still(&game) };
         let mut steps = vec![self.step(&board, &game, ("start".into(), heading), first)];
-        let holdings =
-            |game: &Game| Player::BOTH.map(|it| game.now.sum(game.now.sides[it.index()]));
+        let holdings = |game: &Game| ByPlayer::new(|it| game.now.sum(game.now.sides[it]));
         let (mut scores, mut seeds) = (vec![game.scores()], vec![holdings(&game)]);
         let (mut room_for_laps, ply_titles) =
             (room - shown.len(), |game: &Game, verb: &str, name: &str| {
@@ -173,7 +172,7 @@ impl ReplayPage {
                 it.picture.told.push(format!("The record says: “{}”", comment.trim()))
             });
         }
-        let is_scored = board.has_captures || scores.iter().any(|it| *it != [0, 0]);
+        let is_scored = board.has_captures || scores.iter().any(|it| *it != ByPlayer::all(0));
         let (plotted, values) =
             if is_scored { ("The score", scores) } else { ("Seeds on each side", seeds) };
         // Only `<` could end the element early, and JSON has it nowhere but inside strings.

@@ -7,6 +7,7 @@ use crate::analysis::simulate::Simulation;
 use crate::analysis::statistics::Share;
 use crate::analysis::sweep::Run;
 use crate::analysis::totals::Totals;
+use crate::board::Player;
 use crate::program::Ruleset;
 use crate::report::drawing::plot;
 use crate::report::simulation::{self, percent, spread_text};
@@ -30,7 +31,7 @@ fn sweep(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> Markup {
         let settings = combination.settings.iter().map(|(name, value)| format!("{name}={value}"));
         settings.collect::<Vec<_>>().join(" ")
     };
-    let wins = |run: &Run| Some((name(run), run.1.share(run.1.wins[0])?));
+    let wins = |run: &Run| Some((name(run), run.1.share(run.1.wins[Player::South])?));
     let heading = if rules.program.table.solitaire { "Games solved" } else { "South's wins" };
     html! {
         h2 { (heading) }
