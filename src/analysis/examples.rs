@@ -153,7 +153,7 @@ fn unmet(game: &Game, expectation: &Expectation) -> Result<Option<String>, Flaw>
         }
         Expectation::Illegal(moves) => {
             let is_legal = |ply: &Ply| {
-                let begins = |it: &crate::Move| {
+                let begins = |it: &crate::engine::Move| {
                     ply.written.opening == Ok(it.opening)
                         && it.begins_with(&ply.written.answers, program)
                 };

@@ -9,6 +9,17 @@ fn conformance_files() -> Vec<PathBuf> {
 }
 
 #[test]
+fn openspiels_games_agree_with_its_rules_and_not_with_near_ones() {
+    for (name, games, near) in [("mancala", 30, "empty_capture=true"), ("oware", 20, "seeds=3")] {
+        let [rules, trace] =
+            ["sow", "jsonl"].map(|it| format!("tests/conformance/openspiel-{name}.{it}"));
+        let told = sow(&["replay", "--rules", &rules, &trace]).out;
+        assert!(told.ends_with(&format!("{games} games: {games} agree, 0 disagree.\n")), "{told}");
+        assert_eq!(sow(&["replay", "--rules", &rules, "--set", near, &trace]).code, 1);
+    }
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn every_reference_game_agrees() {
     let traces = files("../shared/reference", &["jsonl"]);

@@ -8,6 +8,7 @@ import random
 from dataclasses import dataclass, field
 
 from formats import parse_fen, parse_move, render, save
+
 from model import Game, Kalah, Options, Uril
 
 SOURCE = "Composed: tests/games/tools/compose.py"

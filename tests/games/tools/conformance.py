@@ -53,7 +53,9 @@ def play(name: str, seed: int) -> dict[str, object]:
 
 def main() -> None:
     for name, games in GAMES.items():
-        lines = (json.dumps(play(name, it), separators=(",", ":")) for it in range(games))
+        lines = (
+            json.dumps(play(name, it), separators=(",", ":")) for it in range(games)
+        )
         text = "".join(f"{line}\n" for line in lines)
         (FOLDER / f"openspiel-{name}.jsonl").write_text(text, encoding="utf-8")
 

@@ -9,8 +9,9 @@ from typing import Any
 
 import pyspiel
 from formats import save
-from model import Game, Kalah, Options, Position, Uril
 from open_spiel.python.algorithms.generate_playthrough import playthrough
+
+from model import Game, Kalah, Options, Position, Uril
 
 RANDOM_GAMES = 3000
 MCTS_SIMULATIONS = 1000
