@@ -226,8 +226,8 @@ impl Checker {
             }
             Claim::Stores(stores) if *stores != game.stores() => Some(format!(
                 "the record has stores of {}, but the rules give {}",
-                stores.to_string(),
-                game.stores().to_string()
+                stores,
+                game.stores()
             )),
             Claim::Board(board) => {
                 if board.len() != grid.rows || board.iter().any(|row| row.len() != grid.columns) {
@@ -344,18 +344,14 @@ impl Checker {
                 format!("the record gives {said}, but by the rules {outcome}")
             }
             (Stated::Scores(stated), Some(_)) if *stated != scores => {
-                format!(
-                    "the record's result is {}, but the rules give {}",
-                    stated.to_string(),
-                    scores.to_string()
-                )
+                format!("the record's result is {}, but the rules give {}", stated, scores)
             }
             (Stated::Scores(stated), None) if ![scores, self.agreed_scores()].contains(stated) => {
                 format!(
                     "the record's result is {}, but the game is unfinished at {} ({} if each takes their side)",
-                    stated.to_string(),
-                    scores.to_string(),
-                    self.agreed_scores().to_string()
+                    stated,
+                    scores,
+                    self.agreed_scores()
                 )
             }
             (&Stated::ScoresEitherWay(ByPlayer([one, other])), _) => {

@@ -54,7 +54,7 @@ pub(crate) fn standing(game: &Game) -> String {
                 && game.scores() != ByPlayer::all(0)
                 && !game.program().table.solitaire =>
         {
-            format!("{}, {}", capitalised(&outcome.to_string()), game.scores().to_string())
+            format!("{}, {}", capitalised(&outcome.to_string()), game.scores())
         }
         Some(outcome) => capitalised(&outcome.to_string()),
     }

@@ -152,7 +152,7 @@ fn describe(happening: &Happening, rules: &Ruleset) -> Option<String> {
         Event::Passed(player) => format!("{player} has no move, and passes"),
         Event::SwappedSeats => "The players change seats".into(),
         Event::RoundEnded => "The round ends".into(),
-        Event::RoundScored(scores) => format!("The round's score is {}", scores.to_string()),
+        Event::RoundScored(scores) => format!("The round's score is {}", scores),
         Event::Starts(player) => format!("{player} starts"),
         Event::CalledEnd => "The game ends".into(),
         _ => return None,

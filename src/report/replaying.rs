@@ -43,7 +43,7 @@ fn ending(reading: &Reading) -> String {
     let recorded = match reading.early_result() {
         Some(Stated::Winner(Some(winner))) => format!("; the record gives the game to {winner}"),
         Some(Stated::Winner(None)) => "; the record calls it a draw".into(),
-        Some(Stated::Scores(scores)) => format!("; the record stops at {}", scores.to_string()),
+        Some(Stated::Scores(scores)) => format!("; the record stops at {}", scores),
         _ => String::new(),
     };
     match game.outcome() {
