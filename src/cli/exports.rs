@@ -22,9 +22,10 @@ pub(super) struct Arguments {
 }
 
 fn forms() -> impl TypedValueParser<Value = Form> {
-    let form =
-        |name: String| if name.eq_ignore_ascii_case("ogn") { Form::Ogn } else { Form::Trace };
-    PossibleValuesParser::new(["ogn", "trace"]).map(form)
+    PossibleValuesParser::new(Form::ALL.iter().map(|it| it.about().0)).try_map(|name| {
+        let is_called = |it: &Form| it.about().0.eq_ignore_ascii_case(&name);
+        Form::ALL.iter().copied().find(is_called).ok_or("there is no such form")
+    })
 }
 
 enum Target {
@@ -73,8 +74,8 @@ impl Exports {
         console: &mut Console,
     ) -> Result<(), Error> {
         let Some(text) = replayed.export(self.form).transpose()? else { return Ok(()) };
-        let extension = if self.form == Form::Ogn { "ogn" } else { "jsonl" };
-        let gap = if self.form == Form::Ogn && self.written > 0 { "\n" } else { "" };
+        let (_, extension, gap) = self.form.about();
+        let gap = if self.written > 0 { gap } else { "" };
         self.written += 1;
         match &mut self.target {
             Target::StandardOutput => console.print(&format!("{gap}{text}")),

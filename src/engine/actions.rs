@@ -174,7 +174,22 @@ impl<O: Observer> Turn<'_, O> {
                 self.sowing.next_starter = starter.or(self.sowing.next_starter);
                 starter.map(Event::Starts)
             }
-            other => unreachable!("{other:?} steers"),
+            ActionKind::If(..)
+            | ActionKind::ForPlayers(_)
+            | ActionKind::ForPlayer(..)
+            | ActionKind::ForPits(..)
+            | ActionKind::Repeat(..)
+            | ActionKind::Require(_)
+            | ActionKind::Relay(_)
+            | ActionKind::Sow { .. }
+            | ActionKind::Stop
+            | ActionKind::Pass
+            | ActionKind::EndRound
+            | ActionKind::EndGame
+            | ActionKind::Draw
+            | ActionKind::Unknown(_)
+            | ActionKind::Wins(_)
+            | ActionKind::Loses(_) => unreachable!("{kind:?} steers"),
         };
         if let Some(event) = event {
             self.observer.see(Some(scope.rule), event);

@@ -54,7 +54,7 @@ pub fn simulate(
     progress.expect(simulation.games.saturating_mul(starts.len() as u64));
     let play = |start: &Game| {
         let mut keeper = saver.as_mut().map(|(form, save)| {
-            let gap = if *form == Form::Ogn { "\n" } else { "" };
+            let (.., gap) = form.about();
             move |moves: Vec<Move>| save(&(form.write(start, &moves, &Remarks::default())? + gap))
         });
         simulate::simulate(start, simulation, keeper.as_mut().map(|it| it as Keeper), progress)

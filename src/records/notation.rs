@@ -221,7 +221,9 @@ impl Notation {
             Notation::PerSide => number.to_string(),
             Notation::PerSideFromZero => (number - 1).to_string(),
             Notation::FromRight => (grid.columns + 1 - number).to_string(),
-            _ => (self.firsts(grid)?[row] + number - 1).to_string(),
+            Notation::WithStores | Notation::Index | Notation::Round => {
+                (self.firsts(grid)?[row] + number - 1).to_string()
+            }
         })
     }
 
@@ -258,7 +260,13 @@ impl Notation {
                 };
                 (written, is_takasa.then_some(Claim::Takasa))
             }),
-            _ => numeral(word)
+            Notation::Landing
+            | Notation::PerSide
+            | Notation::WithStores
+            | Notation::Index
+            | Notation::Round
+            | Notation::PerSideFromZero
+            | Notation::FromRight => numeral(word)
                 .filter(|&(_, is_barred)| !is_barred || self == Notation::FromRight)
                 .map(|(number, is_barred)| {
                     let mut parts = word.split(':').take(limits::CHOICES + 2);

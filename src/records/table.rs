@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cells::{cells, texts, unescaped};
 use super::columns::{Column, column, side};
 use super::movetext::{self, seeds};
+use super::notation::is_by_hand;
 use super::record::{Claim, Landing};
 use super::shapes::{self, is_move_like, is_number};
 use super::sheet::{Sheet, span};
@@ -38,6 +39,17 @@ fn is_value(cell: &str) -> bool {
         cell.trim_end_matches(|c: char| c.is_ascii_digit()),
         "winby" | "lossby" | "tie" | "draw"
     )
+}
+
+/// Whether what follows a row's first cell shows that a bare number there cannot be a move.
+fn names_no_pit_by_number(row: &[&str]) -> bool {
+    // The last pit of a board of nine a side, where the stores are numbered too.
+    const HIGHEST: u8 = 19;
+    let is_lettered = row[1].starts_with(char::is_alphabetic)
+        && !["swap", "pass", "x"].contains(&&*folded(row[1]));
+    is_lettered
+        || row[1].contains(['L', 'l', 'R', 'r', '<', '>']) && is_by_hand(row[1])
+        || row[1..].iter().any(|cell| cell.parse().is_ok_and(|it: u8| it > HIGHEST))
 }
 
 impl Table {
@@ -136,17 +148,12 @@ impl Table {
                 .iter()
                 .zip(1..)
                 .all(|(row, number)| row[0].parse() == Ok(number) && (2..=4).contains(&row.len()));
-            let is_plain = |cell: &&str| cell.len() == 1 && is_number(cell);
-            if is_counted && rows.len() < 4 && rows.iter().all(|row| row.iter().all(is_plain)) {
-                if rows.len() == 1 {
-                    continue;
-                }
+            let may_be_moves =
+                is_counted && rows.len() < 4 && !rows.iter().any(|row| names_no_pit_by_number(row));
+            if may_be_moves && rows.len() > 1 {
                 return Err("the first column may count the rows or may hold moves");
             }
-            let is_counted = is_counted
-                && (rows.len() > 1
-                    || !is_number(first[1])
-                    || first[1].len() == 2 && separator != ' ');
+            let is_counted = is_counted && !may_be_moves;
             let has_sides = first.iter().take(2).any(|cell| is_side(cell))
                 || is_counted
                     && rows.len() > 1

@@ -5,6 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::corrections::Slip;
+use super::notation::Notation;
 use super::reader::Transcripts;
 use super::replaying::ReplayOptions;
 use super::transcript::Transcript;
@@ -55,6 +56,45 @@ fn a_written_game_of_any_ruleset_reads_back_as_itself() {
                     (replay.reading.start().now, &replay.reading.moves),
                     (start.now, &moves)
                 );
+            }
+        }
+    }
+}
+
+/// Words are sorted into moves and prose before the notation is known, so a new notation whose
+/// moves are taken for prose fails here.
+#[test]
+fn no_layout_loses_a_move_of_any_notation() {
+    let rules = Ruleset::built_in("oware").unwrap();
+    let (start, grid) = (Game::new(&rules), rules.program.table.grid);
+    let layouts = [
+        "# # # #",
+        "# #\n# #",
+        "#\n#\n#\n#",
+        "# #; # #",
+        "#, #; #, #;",
+        "1. # #; 2. # #",
+        "1. # #\n2. # #",
+        "Game 1: # # # #",
+        "[#, #, #, #]",
+        "# #! # #",
+        "# {a start} # # #",
+    ];
+    for (&notation, seed) in Notation::ALL.iter().flat_map(|it| (0..40).map(move |seed| (it, seed)))
+    {
+        let moves = random_moves(&start, 4, &mut Pcg64Mcg::seed_from_u64(seed));
+        let spell = |ply: &Move| match notation {
+            Notation::Letters | Notation::OwnLetters => Some(start.notation(ply)),
+            _ => notation.spell(ply.origin()?, None, grid),
+        };
+        let Some(words) = moves.iter().map(spell).collect::<Option<Vec<_>>>() else { continue };
+        for layout in layouts {
+            let text = words.iter().fold(layout.to_string(), |text, it| text.replacen('#', it, 1));
+            let mut options = ReplayOptions { notation: Some(notation), ..Default::default() };
+            let mut games = Transcripts::new("record", text.as_bytes()).unwrap();
+            match games.next().unwrap().and_then(|it| it.replay(&rules, &mut options)) {
+                Ok(replay) => assert_eq!(replay.reading.moves, moves, "{notation:?}: {text}"),
+                Err(error) => assert!(error.to_string().contains("may count the rows"), "{error}"),
             }
         }
     }

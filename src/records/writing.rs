@@ -44,6 +44,17 @@ pub enum Form {
 }
 
 impl Form {
+    /// Every one of them.
+    pub const ALL: &[Form] = &[Form::Ogn, Form::Trace];
+
+    /// Its name, the extension of its files, and what stands between two games.
+    pub fn about(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Form::Ogn => ("ogn", "ogn", "\n"),
+            Form::Trace => ("trace", "jsonl", ""),
+        }
+    }
+
     /// Refuses a game that could not be replayed.
     pub(crate) fn write(
         self,

@@ -220,7 +220,16 @@ impl Mutator<'_> {
                 | ActionKind::Go(expr)
                 | ActionKind::Relay(expr)
                 | ActionKind::Starts(expr) => self.expr(expr),
-                _ => {}
+                ActionKind::PreferExtreme { .. }
+                | ActionKind::Discard(_)
+                | ActionKind::Move { .. }
+                | ActionKind::Give { .. }
+                | ActionKind::Mark { .. }
+                | ActionKind::Set { .. }
+                | ActionKind::Wins(_)
+                | ActionKind::Loses(_)
+                | ActionKind::Unknown(_)
+                | ActionKind::Plain(_) => {}
             }
         }
     }

@@ -49,7 +49,10 @@ export async function visit(t, url, settings = {}) {
   context.on("weberror", (it) => faults.push(it.error().message));
   context.on(
     "request",
-    (it) => it.url().startsWith(url.split("?")[0]) || /^(blob|data):/.test(it.url()) || faults.push(it.url()),
+    (it) =>
+      it.url().startsWith(url.split("?")[0]) ||
+      /^(blob|data):/.test(it.url()) ||
+      faults.push(it.url()),
   );
   t.after(async () => {
     await context.close();

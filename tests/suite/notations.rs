@@ -32,6 +32,17 @@ fn column(lines: &[Value], key: &str) -> Value {
 }
 
 #[test]
+fn a_first_move_from_pit_one_is_not_taken_for_the_number_of_a_row() {
+    let records = ["1 6; 3 4", "1 6;3 4", "1, 6; 3, 4", "1 6! 3 4", "1 {a} 6 3 4"];
+    all_read_as("oware", "A f C d", &records);
+    all_read_as("oware", "F f", &["1 F f", "1,F,f", "1;64;64"]);
+    for record in ["1 2;\n2 3;", "1,10\n2,9"] {
+        let output = replaying("oware", &[], record);
+        assert!(output.code == 2 && output.err.contains("may count the rows"), "{}", output.err);
+    }
+}
+
+#[test]
 fn oware() {
     all_read_as(
         "oware",

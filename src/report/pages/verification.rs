@@ -1,4 +1,4 @@
-//! `verify` as a page: the account itself, with each sentence opening to its grounds.
+//! `verify` as a page: the account itself, with each sentence opening to its evidence.
 
 use maud::{Markup, html};
 
@@ -28,7 +28,7 @@ pub(crate) fn report(report: &JudgedAccount, account: &Account, is_strict: bool)
         }
         h2 { "The description" }
         p.faint { "Open a sentence to see what it was taken to say, and how that was tried." }
-        ol.glossed {
+        ol.account {
             @for (index, sentence) in report.sentences.iter().enumerate() {
                 @let evidence = evidence::evidence(report, index);
                 li.(sentence.verdict) { details open[sentence.verdict == Verdict::Contradicted] {
