@@ -32,7 +32,7 @@ pub(crate) struct NamedRecord {
     pub(crate) manner: ReplayOptions,
 }
 
-/// The first ply that rules a setting out.
+/// The first ply that keeps a setting from fitting.
 #[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct Miss {
     #[serde(rename = "record")]
@@ -41,6 +41,9 @@ pub(crate) struct Miss {
     pub(crate) ply: usize,
     #[serde(rename = "message")]
     pub(crate) reason: String,
+    /// The engine gave up there, which rules nothing out.
+    #[serde(skip)]
+    is_cut_off: bool,
 }
 
 /// The options that are not as they were given, in order, each with its value's place among those to try.
@@ -98,7 +101,7 @@ impl Choices {
 impl Trial {
     fn hear(&mut self, rules: &Ruleset, record: &NamedRecord) {
         self.tried += 1;
-        let (ply, reason) = match record.transcript.readings(rules, record.manner) {
+        let (ply, reason, is_cut_off) = match record.transcript.readings(rules, record.manner) {
             Ok(mut readings) => {
                 let reading = readings.swap_remove(0);
                 let Some(fault) = reading.fault.clone() else {
@@ -110,11 +113,17 @@ impl Trial {
                     return;
                 };
                 self.plies += fault.ply.saturating_sub(1);
-                (fault.ply, fault.reason)
+                (fault.ply, fault.reason, reading.is_cut_off())
             }
-            Err(mistake) => (0, mistake.message),
+            Err(mistake) => (0, mistake.message, false),
         };
-        self.miss.get_or_insert_with(|| Miss { title: record.title.clone(), ply, reason });
+        if self.miss.as_ref().is_none_or(|it| it.is_cut_off && !is_cut_off) {
+            self.miss = Some(Miss { title: record.title.clone(), ply, reason, is_cut_off });
+        }
+    }
+
+    fn refutation(&self) -> Option<&Miss> {
+        self.miss.as_ref().filter(|it| !it.is_cut_off)
     }
 
     fn misses(&self) -> usize {
@@ -154,7 +163,7 @@ pub(crate) struct Evidence<'a> {
     pub(crate) option: &'a GameOption,
     /// In the setting that fits best.
     pub(crate) value: &'a Setting,
-    /// The values under which the records replay. With more than one, they cannot decide.
+    /// The values that no record rules out. With more than one, they cannot decide.
     pub(crate) possible: Vec<&'a Setting>,
     pub(crate) ruled_out: Vec<(&'a Setting, &'a Miss)>,
     /// Some values of a wide range were not tried.
@@ -173,6 +182,12 @@ impl Candidate {
 
     pub(crate) fn best_rules(&self) -> Ruleset {
         self.choices.rules(&self.best().changes).unwrap_or_else(|| self.choices.base.clone())
+    }
+
+    /// Where the engine gave up, if nothing fits and that alone stops some setting.
+    pub(crate) fn cut_off(&self) -> Option<&Miss> {
+        let mut misses = self.trials.iter().filter_map(|it| it.miss.as_ref());
+        self.best().miss.as_ref().and(misses.find(|it| it.is_cut_off))
     }
 
     /// If a single slip is all that keeps the game from fitting as it is: that trial, and the correction.
@@ -204,7 +219,7 @@ impl Candidate {
     pub(crate) fn evidence(&self) -> Vec<Evidence<'_>> {
         let best = self.best();
         let mut trials: Vec<_> = self.trials.iter().collect();
-        trials.sort_by_cached_key(|trial| (trial.miss.is_some(), trial.distance(best)));
+        trials.sort_by_cached_key(|trial| (trial.refutation().is_some(), trial.distance(best)));
         let of = |(index, option): (usize, _)| {
             let value_in =
                 |trial: &Trial| &self.choices.values[index][place(&trial.changes, index)];
@@ -220,7 +235,7 @@ impl Candidate {
                 let value = value_in(trial);
                 if !seen.contains(&value) {
                     seen.push(value);
-                    match &trial.miss {
+                    match trial.refutation() {
                         Some(miss) => evidence.ruled_out.push((value, miss)),
                         None => evidence.possible.push(value),
                     }

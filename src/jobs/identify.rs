@@ -45,6 +45,7 @@ pub struct Identification {
     fits: Vec<Fit>,
     fits_if_corrected: Vec<Corrected>,
     near_misses: Vec<NearMiss>,
+    not_checked: Vec<NotChecked>,
     #[serde(skip)]
     text: String,
     #[serde(skip)]
@@ -82,6 +83,12 @@ struct NearMiss {
     agreeing: usize,
     plies: usize,
     error: Option<Miss>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct NotChecked {
+    name: String,
+    error: Miss,
 }
 
 /// Replays records under many rulesets and their options. A game that cannot be read is an error.
@@ -140,7 +147,9 @@ pub fn identify(
         *all || it.best().plies > 0
             || fits.is_empty() && it.best().miss.as_ref().is_some_and(|it| it.ply > 0)
     };
-    let near: Vec<_> = misses.iter().filter(is_near).take(most(NEAR_MISSES)).collect();
+    let cut_off: Vec<_> = misses.iter().filter_map(|it| Some((&*it.name, it.cut_off()?))).collect();
+    let refuted = misses.iter().filter(|it| it.cut_off().is_none());
+    let near: Vec<_> = refuted.filter(is_near).take(most(NEAR_MISSES)).collect();
     // A slip is the likelier story only where nothing fits as it is usually played.
     let is_plain = fits.iter().any(|it| it.best_rules().changed_options().len() <= settings.len());
     let mut slips: Vec<_> =
@@ -156,7 +165,14 @@ pub fn identify(
         fits: fits.iter().map(fit).collect(),
         fits_if_corrected: slips.iter().map(corrected).collect(),
         near_misses: near.iter().copied().map(near_miss).collect(),
-        text: identification::text(&Findings { games: played, kind, fits, slips, near }, *all),
+        not_checked: cut_off
+            .iter()
+            .map(|it| NotChecked { name: it.0.into(), error: it.1.clone() })
+            .collect(),
+        text: identification::text(
+            &Findings { games: played, kind, fits, slips, near, cut_off },
+            *all,
+        ),
         warnings,
     })
 }
@@ -235,7 +251,10 @@ impl fmt::Display for Identification {
 
 impl Report for Identification {
     fn status(&self) -> Status {
-        Status::of(!self.fits.is_empty())
+        match self.fits.is_empty() && !self.not_checked.is_empty() {
+            true => Status::Unreadable,
+            false => Status::of(!self.fits.is_empty()),
+        }
     }
 
     fn problems(&self) -> Vec<Problem> {

@@ -7,7 +7,7 @@ use super::columns::{Column, column, side};
 use super::movetext::{self, seeds};
 use super::notation::is_by_hand;
 use super::record::{Claim, Landing};
-use super::shapes::{self, is_move_like, is_number};
+use super::shapes::{self, is_move_like};
 use super::sheet::{Sheet, span};
 use super::{positions, results, tags};
 use crate::board::Player::{self, North, South};

@@ -15,13 +15,18 @@ pub(crate) struct Findings<'a> {
     /// Those that would fit as they are, but for one slip.
     pub(crate) slips: Vec<&'a Candidate>,
     pub(crate) near: Vec<&'a Candidate>,
+    /// The names of those that neither fit nor are ruled out, and where the engine gave up.
+    pub(crate) cut_off: Vec<(&'a str, &'a Miss)>,
 }
 
 pub(crate) fn text(findings: &Findings, explains_all: bool) -> String {
-    let Findings { games, kind, fits, slips, near } = findings;
+    let Findings { games, kind, fits, slips, near, cut_off } = findings;
     let explained = if explains_all { fits.len() } else { FITS_EXPLAINED.min(fits.len()) };
     let records = if *games == 1 { "the record".into() } else { format!("all {games} records") };
     let mut text = match fits.first().map(|it| count(it.best().plies, "ply")) {
+        None if !cut_off.is_empty() => {
+            format!("No {kind} that could be checked explains {records}.\n")
+        }
         None => format!("No {kind} explains {records}.\n"),
         Some(plies) if fits.len() == 1 => format!("1 {kind} explains {records} ({plies}).\n"),
         Some(plies) => format!("{} {kind}s explain {records} ({plies}).\n", fits.len()),
@@ -41,6 +46,12 @@ pub(crate) fn text(findings: &Findings, explains_all: bool) -> String {
             candidate.name,
             wrapped("    ", slip)
         );
+    }
+    if !cut_off.is_empty() {
+        text += "\nThese could not be checked:\n";
+    }
+    for (name, miss) in cut_off {
+        text += &format!("  {name}\n{}", wrapped("    ", &miss_text(miss)));
     }
     if !near.is_empty() {
         text += "\nNearest misses:\n";

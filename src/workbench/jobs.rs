@@ -78,7 +78,7 @@ pub(crate) fn run(name: &str, body: &[u8]) -> Result<Value, Error> {
         "example" => request.session(&rules?)?.0.example()?.into(),
         "explain" => sowlang::explain(&rules?).html().into(),
         "verify" => request.verified(&rules?)?.into(),
-        "replay" => request.replayed(rules?).into(),
+        "replay" => request.replayed(rules?)?.into(),
         _ => request.simulated(&rules?)?.into(),
     })
 }
@@ -122,13 +122,14 @@ impl Request {
         Ok(sowlang::verify_account(rules, &account, Default::default())?.html())
     }
 
-    fn replayed(&self, rules: Ruleset) -> String {
+    fn replayed(&self, rules: Ruleset) -> Result<String, Error> {
         let mut options = ReplayOptions::default();
         (options.notation, options.plays_on) = (Notation::named(&self.notation), self.play_on);
         let mut replayer = Replayer::new(Some(rules), &[], options).drawing();
         sowlang::read_games("The record", Ok(self.record.as_bytes()), false)
             .for_each(|it| drop(replayer.replay(it)));
-        replayer.html()
+        replayer.require_evidence()?;
+        Ok(replayer.html())
     }
 
     fn simulated(&self, rules: &Ruleset) -> Result<String, Error> {

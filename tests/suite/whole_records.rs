@@ -92,6 +92,20 @@ fn a_game_that_is_cut_off_does_not_disagree() {
         sow_reading(&["replay", "--summary", "--rules", rules.to_str().unwrap(), "-"], "F f B");
     assert!(output.code == 2 && output.out.contains("could not be checked"), "{}", output.all());
     assert!(!output.all().contains("disagrees"));
+
+    let path = rules.to_str().unwrap();
+    let identify = |record| sow_reading(&["identify", "--json", "--rules", path, "-"], record);
+    let (output, json) = (identify("F f B"), identify("F f B").json());
+    assert_eq!((output.code, &json["near_misses"]), (2, &json!([])), "{json}");
+    assert_eq!(json["not_checked"][0]["error"]["ply"], 1, "{json}");
+
+    let text = format!(
+        "game \"Wide\"\nextends \"oware\"\noption wide = false\n\
+         rule widen: on landing if wide and mover is north\n{choices}"
+    );
+    std::fs::write(&rules, text).unwrap();
+    let json = identify("F f B").json();
+    assert_eq!(json["fits"][0]["undecided"]["wide"], json!([false, true]), "{json}");
 }
 
 #[test]
