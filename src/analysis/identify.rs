@@ -113,7 +113,8 @@ impl Trial {
                     return;
                 };
                 self.plies += fault.ply.saturating_sub(1);
-                (fault.ply, fault.reason, reading.is_cut_off())
+                // A setting that cannot even begin is no game, and would stand beside every record.
+                (fault.ply, fault.reason, reading.is_cut_off() && !reading.moves.is_empty())
             }
             Err(mistake) => (0, mistake.message, false),
         };
