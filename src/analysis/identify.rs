@@ -315,7 +315,7 @@ impl Search<'_> {
             return known;
         }
         let index = self.candidate.choices.rules(changes).map(|rules| {
-            let changed_options = rules.changed_options().len();
+            let changed_options = rules.changed().count();
             let mut trial = Trial { changes: changes.clone(), changed_options, ..Trial::default() };
             for record in self.records {
                 trial.hear(&rules, record);
@@ -388,8 +388,7 @@ impl Search<'_> {
                 .filter_map(|it| choices.rules(&it));
             others.next().is_some_and(|rules| Game::new(&rules).board() != start)
         };
-        let (shaping, judgement): (Vec<usize>, Vec<usize>) =
-            all.iter().partition(|it| is_shaping(it));
+        let (shaping, ruling): (Vec<usize>, Vec<usize>) = all.iter().partition(|it| is_shaping(it));
         let mut shapes = vec![default.clone()];
         for &option in &shaping {
             let more: Vec<_> =
@@ -403,14 +402,14 @@ impl Search<'_> {
             if let Some(trial) =
                 self.trial(&shape, usize::MAX).filter(|&it| is_readable(&self.candidate.trials[it]))
             {
-                self.climb(trial, &judgement);
+                self.climb(trial, &ruling);
             }
         }
         let best = self.candidate.best_of(0..self.candidate.trials.len());
         if self.candidate.trials.get(best).is_some_and(|it| it.miss.is_none()) {
             // A value is ruled out only if no change to the other options saves it.
             for option in all {
-                let others: Vec<_> = judgement.iter().copied().filter(|&it| it != option).collect();
+                let others: Vec<_> = ruling.iter().copied().filter(|&it| it != option).collect();
                 for setting in self.neighbours(&self.candidate.trials[best].changes, &[option]) {
                     if let Some(trial) = self.trial(&setting, 0) {
                         self.climb(trial, &others);

@@ -151,7 +151,7 @@ pub fn identify(
     let refuted = misses.iter().filter(|it| it.cut_off().is_none());
     let near: Vec<_> = refuted.filter(is_near).take(most(NEAR_MISSES)).collect();
     // A slip is the likelier story only where nothing fits as it is usually played.
-    let is_plain = fits.iter().any(|it| it.best_rules().changed_options().len() <= settings.len());
+    let is_plain = fits.iter().any(|it| it.best_rules().changed().count() <= settings.len());
     let mut slips: Vec<_> =
         candidates.iter().filter(|it| !is_plain && it.slip().is_some()).collect();
     slips.sort_by_key(|it| Reverse(it.slip().map(|(trial, _)| trial.plies)));

@@ -111,12 +111,7 @@ impl Session {
 
     fn make(&mut self, ply: &Move) {
         let Some(index) = self.game.index_of(ply) else { return };
-        let heading = format!(
-            "{}. {} plays {}",
-            self.game.plies() + 1,
-            self.game.mover(),
-            self.game.notation(ply)
-        );
+        let heading = diagram::ply_heading(&self.game, ply);
         self.moves.push(ply.clone());
         self.people.push(self.person_to_move());
         self.last = (heading, Animation::play(&mut self.game, index));

@@ -248,12 +248,7 @@ impl Replayed {
             [None].into_iter().chain(reading.moves.iter().map(Some)).map_while(move |ply| {
                 let mut heading = format!("{}, at the start", rules.title());
                 if let Some(ply) = ply {
-                    heading = format!(
-                        "{}. {} plays {}",
-                        game.plies() + 1,
-                        game.mover(),
-                        game.notation(ply)
-                    );
+                    heading = diagram::ply_heading(&game, ply);
                     game.play_nth(game.index_of(ply)?, &mut narrator);
                 }
                 let told: String =

@@ -97,9 +97,13 @@ impl Ruleset {
 
     /// `name=value` for each option that is not as the file has it.
     pub fn changed_options(&self) -> Vec<String> {
+        self.changed().map(|it| format!("{}={}", it.name.text, it.value)).collect()
+    }
+
+    /// The options that are not as the file has them.
+    pub(crate) fn changed(&self) -> impl Iterator<Item = &GameOption> {
         let pairs = self.options.iter().zip(&self.model.options);
-        let changed = pairs.filter(|(now, default)| now.value != default.value);
-        changed.map(|(now, _)| format!("{}={}", now.name.text, now.value)).collect()
+        pairs.filter(|(now, default)| now.value != default.value).map(|(now, _)| now)
     }
 
     /// The name, with any options that were changed.

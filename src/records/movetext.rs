@@ -1,16 +1,15 @@
-//! Exports a list of moves to a sheet: `1. F f 2. B e+2 {a comment}`, `76(10) 98`, `3-6 8`.
+//! Copies a list of moves to a sheet: `1. F f 2. B e+2 {a comment}`, `76(10) 98`, `3-6 8`.
 
 use std::ops::Range;
 
 use super::notation::{Notation, is_by_hand};
 use super::record::{Claim, Record, Stated};
 use super::semicolons::{self, Sequel};
-use super::shapes::{self, is_dash, is_number, is_tuzdyk_mark};
+use super::shapes::{self, is_dash, is_number, is_quote, is_tuzdyk_mark};
 use super::sheet::{Sheet, place, span, word};
 use super::{positions, results, tags};
 use crate::diagnostic::{Mistake, Span};
 use crate::program::Program;
-use crate::text::decode::plain;
 use crate::text::words::quoted;
 
 /// Letters in a result that is given in words among the moves.
@@ -83,10 +82,6 @@ struct Scanner<'a> {
 
 fn unmatched(at: usize, sign: char) -> Mistake {
     Mistake::new(span(at..at + 1), format!("this `{sign}` has no partner"))
-}
-
-fn is_quote(c: char) -> bool {
-    matches!(plain(c), '"' | '\'')
 }
 
 impl<'a> Scanner<'a> {

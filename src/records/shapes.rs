@@ -17,6 +17,10 @@ pub(super) fn is_dash(c: char) -> bool {
     plain(c) == '-'
 }
 
+pub(super) fn is_quote(c: char) -> bool {
+    matches!(plain(c), '"' | '\'')
+}
+
 /// Latin or Cyrillic; `õ` is the Cyrillic letter where it alone is too little to show the code page.
 pub(super) fn is_tuzdyk_mark(c: char) -> bool {
     matches!(c, 'x' | 'X' | 'х' | 'Х' | '×' | 'õ' | 'Õ')
@@ -70,7 +74,6 @@ pub(super) fn is_tag(line: &str) -> bool {
 pub(super) fn is_list(text: &str) -> bool {
     let Some(inside) = text.trim_start().strip_prefix('[') else { return false };
     let inside: String = inside.chars().take(100).take_while(|&c| c != ']' && c != '\n').collect();
-    let is_quote = |c: char| matches!(plain(c), '"' | '\'');
     let is_item = |word: &str| is_move_like(word) && !word.contains(['[', '{', '(', '"']);
     inside.trim_start().starts_with(is_quote)
         || words(&inside).take(10).all(is_item) && !inside.contains(is_quote)

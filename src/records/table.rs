@@ -241,7 +241,7 @@ impl Table {
         (game, number)
     }
 
-    /// Exports the rows in `text[from..]` to a sheet.
+    /// Copies the rows in `text[from..]` to a sheet.
     pub(super) fn read(&self, text: &str, from: usize, sheet: &mut Sheet) -> Result<(), Mistake> {
         let (mut at, mut names) = (from, Vec::new());
         while at < text.len() {

@@ -147,7 +147,9 @@ fn is_usual(start: &Game) -> bool {
         && (board != [[4; 6]; 2]
             || start.stores() != ByPlayer::all(0)
             || start.mover() != Player::South);
-    !misleads_auale && start.now == Game::new(rules).now && by_default() == Ok(start.position())
+    !misleads_auale
+        && start.now == Game::new(rules).now
+        && (rules.changed().next().is_none() || by_default() == Ok(start.position()))
 }
 
 /// In seeds, unless they would not tell who won.
@@ -215,10 +217,8 @@ fn wrapped(words: &[String]) -> String {
 fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
     let rules = &start.rules;
     let mut text = format!("{{\"game\":{}", json!(rules.name()));
-    let pairs = rules.options.iter().zip(&rules.model.options);
-    let changed = pairs.filter(|(now, default)| now.value != default.value);
     let options: Map<_, _> =
-        changed.map(|(it, _)| (it.name.text.clone(), json!(it.value))).collect();
+        rules.changed().map(|it| (it.name.text.clone(), json!(it.value))).collect();
     if !options.is_empty() {
         text += &format!(",\"options\":{}", Value::Object(options));
     }

@@ -1,7 +1,7 @@
 //! A position drawn in text, as South sees it.
 
 use crate::board::{ByPlayer, Cell, Player};
-use crate::engine::{Game, notation};
+use crate::engine::{Game, Move, notation};
 use crate::text::words::capitalised;
 
 /// The board, with each line indented by `margin`.
@@ -43,6 +43,11 @@ pub(crate) fn board(game: &Game, margin: &str) -> String {
     extras.retain(|extra| !extra.contains(".reserve="));
     lines.extend((!extras.is_empty()).then(|| format!("{margin} ({})", extras.join(" "))));
     lines.join("\n") + "\n"
+}
+
+/// Of a ply that is about to be played.
+pub(crate) fn ply_heading(game: &Game, ply: &Move) -> String {
+    format!("{}. {} plays {}", game.plies() + 1, game.mover(), game.notation(ply))
 }
 
 /// Who is to move, or how the game ended.

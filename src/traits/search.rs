@@ -107,7 +107,7 @@ impl Index {
             })
             .collect();
         let mut spread = FxHashMap::<String, f64>::default();
-        for term in texts.iter().flatten().flat_map(|it| index.settings(it)) {
+        for term in texts.iter().flatten().flat_map(|it| index.terms(it)) {
             *spread.entry(term).or_default() += 1.0;
         }
         let all = texts.iter().flatten().count() as f64;
@@ -137,7 +137,7 @@ impl Index {
     }
 
     /// Single words, and neighbours in pairs.
-    fn settings(&self, text: &str) -> FxHashSet<String> {
+    fn terms(&self, text: &str) -> FxHashSet<String> {
         let concepts = self.concepts(text);
         let pairs: Vec<_> = concepts.windows(2).map(|it| it.join(" ")).collect();
         concepts.into_iter().chain(pairs).collect()
@@ -149,7 +149,7 @@ impl Index {
                 self.rarity.get(&term)? * if term.contains(' ') { PAIR_WEIGHT } else { 1.0 };
             Some((term, weight))
         };
-        normalised(self.settings(text).into_iter().filter_map(weighed).collect())
+        normalised(self.terms(text).into_iter().filter_map(weighed).collect())
     }
 }
 
@@ -203,7 +203,7 @@ pub(crate) fn filled(of: &'static Trait, text: &str, names: &Names) -> Statement
         .split_once(':')
         .filter(|it| it.0.split_whitespace().count() <= 2)
         .map_or(text, |it| it.1);
-    let settings = INDEX.settings(text);
+    let terms = INDEX.terms(text);
     let spaced: String = text
         .chars()
         .take(8 * WORDS)
@@ -218,8 +218,8 @@ pub(crate) fn filled(of: &'static Trait, text: &str, names: &Names) -> Statement
             // The choice with most of its own words in the text, or else the first.
             Kind::Choice(choices) => {
                 let shared = |words: &str| {
-                    let own = INDEX.settings(words);
-                    let found = own.iter().filter(|it| settings.contains(*it)).count();
+                    let own = INDEX.terms(words);
+                    let found = own.iter().filter(|it| terms.contains(*it)).count();
                     (3 * found).saturating_sub(own.len().saturating_sub(found) / 2)
                 };
                 choices.iter().rev().max_by_key(|it| shared(&it.words)).cloned()
@@ -229,10 +229,8 @@ pub(crate) fn filled(of: &'static Trait, text: &str, names: &Names) -> Statement
                 let fit = |at: usize| {
                     let near = &words[at.saturating_sub(1)..words.len().min(at + 2)];
                     let near: Vec<_> = near.iter().map(|it: &Token| it.text.as_str()).collect();
-                    let pairs = INDEX
-                        .settings(&near.join(" "))
-                        .into_iter()
-                        .filter(|it| it.contains(NUMBER));
+                    let pairs =
+                        INDEX.terms(&near.join(" ")).into_iter().filter(|it| it.contains(NUMBER));
                     pairs.filter_map(|it| Some((1000.0 * usual.get(&it)?) as u32)).sum::<u32>()
                 };
                 let starts = (0..words.len()).filter(|&at| at == 0 || words[at - 1].key != "or");

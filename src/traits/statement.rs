@@ -157,7 +157,7 @@ impl Statement {
         for (at, piece) in line.split(['{', '}']).enumerate() {
             if at % 2 == 0 {
                 text += piece;
-            } else if let Some(term) = VOCABULARY.settings.iter().find(|it| it.0 == piece) {
+            } else if let Some(term) = VOCABULARY.terms.iter().find(|it| it.0 == piece) {
                 text += &self.line(term.1, item, others)?;
             } else {
                 let (name, code) = piece.split_once('.').unwrap_or((piece, "1"));

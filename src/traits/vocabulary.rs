@@ -23,7 +23,7 @@ pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(Vocabulary::l
 pub(crate) struct Vocabulary {
     pub(crate) traits: Vec<Trait>,
     pub(crate) qualifiers: Vec<Qualifier>,
-    pub(super) settings: Vec<(&'static str, &'static str)>,
+    pub(super) terms: Vec<(&'static str, &'static str)>,
     pub(super) assumptions: Vec<Entry>,
 }
 
@@ -72,7 +72,7 @@ impl Vocabulary {
             match key {
                 "topic" => topic = name,
                 "blank" => kinds.push((name, Arc::new(choices(&entry)))),
-                "term" => loaded.settings.extend(name.split_once(" = ")),
+                "term" => loaded.terms.extend(name.split_once(" = ")),
                 "qualifier" => loaded.qualifiers.push(Qualifier::load(name, &entry)),
                 "assumption" => loaded.assumptions.push(entry),
                 "trait" => loaded.traits.push(Trait::load(name, topic, entry, &kinds)),
