@@ -46,6 +46,8 @@ mod syntax;
 pub mod text;
 mod traits;
 mod verify;
+#[doc(hidden)]
+pub mod workbench;
 
 pub use analysis::choosing::Question;
 pub use analysis::players::Strategy;
@@ -57,7 +59,7 @@ pub use catalogue::{catalogue, looks_like_path};
 pub use diagnostic::{Error, Problem, Status};
 pub use engine::{Game, Move, Outcome};
 pub use jobs::Report;
-pub use jobs::board_view::BoardView;
+
 pub use jobs::check::{Checkup, check};
 pub use jobs::claims::{Claims, Draft, advise, claims, draft};
 pub use jobs::compare::{Comparison, compare};
@@ -82,7 +84,7 @@ pub use program::Ruleset;
 pub use records::notation::Notation;
 pub use records::replaying::{Disagreement, Replay, ReplayOptions, replay};
 pub use records::writing::Form;
-pub use syntax::keywords;
+
 pub use verify::Verdict;
 pub use verify::account::Account;
 pub use verify::claims_file::Advice;

@@ -2,7 +2,7 @@
 
 mod cli;
 mod disk;
-mod workbench;
+mod server;
 
 fn main() -> std::process::ExitCode {
     cli::main()

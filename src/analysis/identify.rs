@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::progress::Progress;
 use crate::parallel;
 
 use crate::engine::Game;
@@ -420,9 +421,12 @@ pub(crate) fn search(
     games: &[(String, Ruleset)],
     records: &[NamedRecord],
     fixed: &[(String, String)],
+    progress: &dyn Progress,
 ) -> Vec<Candidate> {
+    progress.expect(games.len() as u64);
     let hints = Hints::gather(records);
     let search = |(name, rules): &(String, Ruleset)| {
+        progress.advance(1);
         let base = rules.with_options(fixed.to_vec()).ok()?;
         let is_fixed =
             |option: &GameOption| fixed.iter().any(|it| option_name(&it.0) == option.name.text);

@@ -2,7 +2,9 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
@@ -28,7 +30,8 @@ pub enum Strategy {
 
 /// For a game at the board, which should not be the same each time.
 pub(crate) fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(())
+    // In a browser only the time differs from one run to the next.
+    RandomState::new().hash_one(web_time::SystemTime::now())
 }
 
 impl FromStr for Strategy {

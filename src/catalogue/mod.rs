@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::diagnostic::{Error, Problem, Source};
 
@@ -29,9 +30,14 @@ pub fn catalogue() -> impl Iterator<Item = &'static str> {
 
 /// Every built-in game, with its name.
 pub(crate) fn all_games() -> Result<Vec<(&'static str, Ruleset)>, Error> {
-    crate::parallel::map(catalogue(), |name| Ok((name, Ruleset::built_in(name)?)))
-        .into_iter()
-        .collect()
+    static LOADED: OnceLock<Result<Vec<(&str, Ruleset)>, Error>> = OnceLock::new();
+    let load = |name| Ok((name, Ruleset::built_in(name)?));
+    // Loaded outside the lock, which a thread of the pool must not wait for while the pool is needed.
+    let loaded = LOADED
+        .get()
+        .cloned()
+        .unwrap_or_else(|| crate::parallel::map(catalogue(), load).into_iter().collect());
+    LOADED.get_or_init(|| loaded).clone()
 }
 
 impl Ruleset {
@@ -48,13 +54,7 @@ impl Ruleset {
     /// # Ok::<(), sowlang::Error>(())
     /// ```
     pub fn parse(text: &str) -> Result<Ruleset, Error> {
-        Ruleset::from_source(Source::read(UNNAMED, text.as_bytes())?, &|name, _| {
-            if !looks_like_path(name) {
-                return built_in(name);
-            }
-            let message = "these rules were given as text, so they cannot extend a file";
-            Err(Problem::new(message).with_help("extend a built-in game, or copy the rules in"))
-        })
+        Ruleset::from_source(Source::read(UNNAMED, text.as_bytes())?, &built_in_parent)
     }
 
     /// The files that it was read from, with those that it extends.
@@ -99,6 +99,15 @@ pub(crate) fn find_parent(name: &str, child: &Source) -> Result<Source, Problem>
     find(Path::new(name), Path::new(&child.name).parent().unwrap_or(Path::new("")))
 }
 
+/// The parent of rules that were given as text, and must not lead to a file.
+pub(crate) fn built_in_parent(name: &str, _: &Source) -> Result<Source, Problem> {
+    if !looks_like_path(name) {
+        return built_in(name);
+    }
+    let message = "these rules were given as text, so they cannot extend a file";
+    Err(Problem::new(message).with_help("extend a built-in game, or copy the rules in"))
+}
+
 pub(crate) fn built_in(name: &str) -> Result<Source, Problem> {
     let wanted = folded(name);
     let source = |&(name, text): &(&str, &str)| Source::new(format!("rulesets/{name}.sow"), text);
@@ -113,9 +122,9 @@ pub(crate) fn built_in(name: &str) -> Result<Source, Problem> {
     match games[..] {
         [game] => Ok(source(game)),
         [] => {
-            let help = format!("{}\n`sow list` shows the games", did_you_mean(name, catalogue()));
             let message = format!("there is no game or file called {}", quoted(name));
-            Err(Problem::new(message).with_help(help.trim()))
+            let problem = Problem::new(message).with_help(did_you_mean(name, catalogue()));
+            Err(problem.with_command("`sow list` shows the games"))
         }
         _ => Err(Problem::new(format!("several games are called {}", quoted(name)))
             .with_help(format!("choose {}", one_of(games.iter().map(|(name, _)| name))))),

@@ -110,7 +110,7 @@ impl LoweredEffect {
             }
             (Verb::SetMove, _) => ply.is_set,
             (Verb::Lot, _) => ply.has_lot,
-            (Verb::Choice, _) => ply.has(window, |it| *it == Event::Asked),
+            (Verb::Choice, _) => ply.has(window, |it| matches!(it, Event::Asked { .. })),
             (Verb::MoveAgain, _) if ply.ends_play() => return None,
             (Verb::MoveAgain, _) => ply.keeps_turn(),
             (Verb::TurnEnds, _) => {

@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use sowlang::{Error, Listing, Problem, Ruleset};
 
 use super::console::Console;
+use super::progress::Bar;
 use super::{Common, files, load_all};
 
 #[derive(Args)]
@@ -20,7 +21,7 @@ pub(super) struct List {
 impl List {
     pub(super) fn run(&self) -> Result<Listing, Error> {
         let games = sowlang::list(&Vec::from_iter(self.words.iter().map(String::as_str)))?;
-        self.with.iter().try_fold(games, |games, sentence| games.with(sentence))
+        self.with.iter().try_fold(games, |games, sentence| games.with(sentence, &Bar::new()))
     }
 }
 

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sowlang::{Error, IdentifyOptions, Notation, Problem, RecordedGame, ReplayOptions};
 
 use super::console::Console;
+use super::progress::Bar;
 use super::{Common, files, load, open, refuse_shared_input, shown};
 use crate::disk::is_standard_stream;
 
@@ -92,7 +93,7 @@ impl Identify {
             (common.set.clone(), self.games.options(), self.all);
         let games = files.iter().flat_map(|it| self.games.games_in(it));
         let readable = games.filter(|game| game.fault().inspect(|it| console.refuse(it)).is_none());
-        let found = sowlang::identify(readable, &options)?;
+        let found = sowlang::identify(readable, &options, &Bar::new())?;
         console.show(&found)
     }
 }

@@ -269,7 +269,7 @@ fn run(command: &Command, common: &Common, console: &mut Console) -> Result<(), 
             Err(Problem::new("this command loads no ruleset, so --set has nothing to set").into())
         }
         Command::List(it) => console.show(&it.run()?),
-        Command::Match(it) => console.show(&sowlang::matches(&it.read()?)?),
+        Command::Match(it) => console.show(&sowlang::matches(&it.read()?, &progress::Bar::new())?),
         Command::Compare(it) => it.run(common, console),
         Command::Explain { rules } => console.show(&sowlang::explain(&common.load(rules)?)),
         Command::Traits { words } => console.show(&sowlang::traits(&words.join(" "))),

@@ -1,20 +1,18 @@
 //! `sow serve`
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
 use serde_json::{Map, json};
 use sowlang::limits::REQUEST_BYTES;
-use sowlang::{Error, Problem, Ruleset, Status, looks_like_path};
+use sowlang::{Error, Problem, Ruleset, looks_like_path};
 
 use super::Common;
 use super::console::Console;
 use crate::disk::is_standard_stream;
-use crate::workbench::jobs;
-use crate::workbench::server::{self, RulesFile, Workbench};
+use crate::server::{self, RulesFile, Workbench};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -24,10 +22,10 @@ pub(super) struct Arguments {
     #[arg(long)]
     port: Option<u16>,
     /// Stop any piece of work after this many seconds
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = value_parser!(u16).range(1..))]
     time: u16,
     /// Do one piece of work for a running workbench
-    #[arg(long, hide = true, value_parser = PossibleValuesParser::new(jobs::NAMES))]
+    #[arg(long, hide = true)]
     job: Option<String>,
 }
 
@@ -38,7 +36,7 @@ pub(super) fn run(
 ) -> Result<(), Error> {
     let time = Duration::from_secs(arguments.time.into());
     if let Some(job) = &arguments.job {
-        return work(job, time, console);
+        return work(job, time);
     }
     let (mut file, mut game) = (None, None);
     match &arguments.file {
@@ -83,7 +81,7 @@ pub(super) fn run(
     match server::serve(listener, workbench).map_err(failed)? {}
 }
 
-fn work(job: &str, time: Duration, console: &mut Console) -> Result<(), Error> {
+fn work(job: &str, time: Duration) -> Result<(), Error> {
     // The server stops its jobs, unless it has been killed itself.
     std::thread::spawn(move || {
         std::thread::sleep(time + Duration::from_secs(1));
@@ -92,11 +90,7 @@ fn work(job: &str, time: Duration, console: &mut Console) -> Result<(), Error> {
     let mut request = Vec::new();
     let read = io::stdin().take(REQUEST_BYTES as u64).read_to_end(&mut request);
     read.map_err(|error| Problem::unreadable("the request", &error))?;
-    match jobs::run(job, &request) {
-        Ok(answer) => console.json(&answer),
-        Err(error) => {
-            console.note(Status::Unreadable);
-            console.json(&jobs::problems_json(&error))
-        }
-    }
+    // If the server has gone, nobody is left to tell.
+    sowlang::workbench::work(job, &request, &|line| drop(writeln!(io::stdout(), "{line}")));
+    Ok(())
 }

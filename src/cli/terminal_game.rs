@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use miette::Diagnostic;
-use sowlang::text::{capitalised, count, wrapped};
+use sowlang::text::{as_sentence, count, wrapped};
 use sowlang::{Error, Player, Question, Session, Strategy};
 
 use super::console::{Console, read_line};
@@ -153,7 +153,7 @@ impl TerminalGame<'_> {
             _ => {
                 let help = refusal.problems()[0].help();
                 let advice = help
-                    .map_or("`help` lists the commands.".into(), |it| capitalised(&it.to_string()));
+                    .map_or("`help` lists the commands.".into(), |it| as_sentence(&it.to_string()));
                 self.say(&format!("Not played: {refusal}. {advice}\n"))?;
             }
         }

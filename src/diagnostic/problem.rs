@@ -20,6 +20,7 @@ struct Details {
     place: Option<Place>,
     label: Option<String>,
     help: Option<String>,
+    command: Option<String>,
     severity: Severity,
     related: Vec<Problem>,
     illustration: Option<String>,
@@ -54,6 +55,7 @@ impl Problem {
             place: None,
             label: None,
             help: None,
+            command: None,
             severity: Severity::Error,
             related: Vec::new(),
             illustration: None,
@@ -109,6 +111,12 @@ impl Problem {
     pub fn with_help(mut self, help: impl AsRef<str>) -> Problem {
         let help = printable(help.as_ref());
         self.0.help = (!help.is_empty()).then_some(help);
+        self
+    }
+
+    /// Help that names a command or a flag, and so is shown in a terminal alone.
+    pub(crate) fn with_command(mut self, command: impl AsRef<str>) -> Problem {
+        self.0.command = Some(printable(command.as_ref())).filter(|it| !it.is_empty());
         self
     }
 
@@ -200,7 +208,9 @@ impl Diagnostic for Problem {
     }
 
     fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        self.0.help.as_ref().map(|help| Box::new(help) as _)
+        let lines: Vec<&str> =
+            [&self.0.help, &self.0.command].into_iter().flatten().map(|it| &**it).collect();
+        (!lines.is_empty()).then(|| Box::new(lines.join("\n")) as _)
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
@@ -266,16 +276,23 @@ pub(crate) struct Mistake {
     pub(crate) span: Span,
     pub(crate) message: String,
     pub(crate) help: String,
+    pub(crate) command: String,
 }
 
 impl Mistake {
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Mistake {
-        Mistake { span, message: message.into(), help: String::new() }
+        Mistake { span, message: message.into(), help: String::new(), command: String::new() }
     }
 
     /// Places a problem that came without a place.
     pub(crate) fn of(problem: &Problem, span: Span) -> Mistake {
-        Mistake::new(span, &problem.0.message).help(problem.0.help.as_deref().unwrap_or_default())
+        let mistake = Mistake::new(span, &problem.0.message).help(problem.advice());
+        mistake.command(problem.0.command.as_deref().unwrap_or_default())
+    }
+
+    /// See [`Problem::with_command`].
+    pub(crate) fn command(self, command: &str) -> Mistake {
+        Mistake { command: command.into(), ..self }
     }
 
     /// Adds a line of help.
@@ -288,6 +305,11 @@ impl Mistake {
     }
 
     pub(crate) fn locate(self, source: &Source) -> Problem {
-        Problem::new(self.message).at(source.place(self.span)).with_help(self.help)
+        let place = source.place(self.span);
+        self.unplaced().at(place)
+    }
+
+    pub(crate) fn unplaced(self) -> Problem {
+        Problem::new(self.message).with_help(self.help).with_command(self.command)
     }
 }

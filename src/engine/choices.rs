@@ -19,7 +19,7 @@ impl<O: Observer> Turn<'_, O> {
         if values.len() == 0 {
             return Ok(None);
         }
-        self.observer.see(rule, Event::Asked);
+        self.observer.see(rule, Event::Asked { is_open: values.len() > 1 });
         if values.len() == 1 {
             return Ok(values.next());
         }

@@ -55,7 +55,10 @@ pub(crate) enum Event {
     },
     /// A rule set the direction, or where the next lap starts.
     Steered,
-    Asked,
+    /// `is_open` unless there is just one answer, which a move then leaves out.
+    Asked {
+        is_open: bool,
+    },
     Stopped,
     MovesAgain(Player),
     Passed(Player),

@@ -44,8 +44,7 @@ pub fn claims(account: &Account, advice: &Advice) -> Result<Claims, Error> {
     let updated = account.clone().with_claims(name, claims.as_bytes())?;
     let glossed = Glossed::read(&updated, "", 0)?;
     let (open, mut problems) = (glossed.open().count(), advice.failures.clone());
-    let language =
-        NOT_ENGLISH.split(" Say").next().filter(|_| !glossed.prose.is_english && open > 0);
+    let language = (!glossed.prose.is_english && open > 0).then_some(NOT_ENGLISH);
     problems.extend(
         language.map(|it| Problem::new(it).warning()).into_iter().chain(glossed.warnings(&updated)),
     );

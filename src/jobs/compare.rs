@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::Report;
 use crate::parallel;
 use crate::program::Ruleset;
-use crate::text::words::{count, wrapped};
+use crate::report::pages;
+use crate::text::words::{count, list, wrapped};
 use crate::traits::survey::{Mark, Survey, statements};
 use crate::verify::Verdict;
 
@@ -19,6 +20,8 @@ const COLUMNS: usize = 12;
 pub struct Comparison {
     games: Vec<String>,
     traits: Vec<Row>,
+    #[serde(skip)]
+    rules: Vec<Ruleset>,
 }
 
 #[derive(Serialize)]
@@ -71,10 +74,21 @@ pub fn compare(games: Vec<(String, Ruleset)>) -> Comparison {
         verdicts: surveys.iter().map(|it| verdict(it.mark(&says))).collect(),
         says,
     });
-    Comparison { games: names, traits: rows.collect() }
+    Comparison {
+        games: names,
+        traits: rows.collect(),
+        rules: surveys.into_iter().map(|it| it.rules).collect(),
+    }
 }
 
 impl Comparison {
+    pub(crate) fn page(&self) -> String {
+        let rows: Vec<_> =
+            self.traits.iter().map(|it| (it.topic, &*it.says, &*it.verdicts)).collect();
+        let report = pages::catalogue::comparison(&self.games, &self.rules, &rows);
+        pages::page(&format!("{} compared", list(&self.games, "and")), &report.into_string(), None)
+    }
+
     /// A row for each sentence and a column for each game: `1` holds, `0` is contradicted, `?` is untested.
     pub fn csv(&self) -> String {
         // A spreadsheet would take such a name for a formula.

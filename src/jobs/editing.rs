@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::glossary::{GLOSSARY, look_up};
 use crate::analysis::examples::{self, Flaw};
-use crate::catalogue::{catalogue, find_parent};
+use crate::catalogue::{built_in_parent, catalogue, find_parent};
 use crate::diagnostic::{Error, Problem, Source, Span};
 use crate::engine::event::Unobserved;
 use crate::model::Model;
@@ -74,6 +74,12 @@ impl Document {
     pub fn new(name: &str, text: &str) -> Result<Document, Error> {
         let source = Source::read(name, text.as_bytes())?;
         Ok(Document { model: written(source.clone(), &find_parent), source })
+    }
+
+    /// For its completions and help, where no file may be read.
+    pub(crate) fn of_text(text: &str) -> Result<Document, Error> {
+        let source = Source::read("ruleset", text.as_bytes())?;
+        Ok(Document { model: written(source.clone(), &built_in_parent), source })
     }
 
     /// Its mistakes; or if it has none, its doubtful lines and failing examples. No random game is played.

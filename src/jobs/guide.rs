@@ -180,7 +180,7 @@ impl Guide<'_> {
             if lines.iter().any(|it| it == "background" || it.starts_with("set aside")) {
                 return Ok(true);
             }
-            self.show_verdict(at, sentence, &glossed, &file, &lines)?;
+            self.show_verdict(at, sentence, &glossed, &lines)?;
         }
         Ok(false)
     }
@@ -190,22 +190,12 @@ impl Guide<'_> {
         at: usize,
         sentence: &JudgedSentence,
         glossed: &Glossed,
-        file: &Source,
         lines: &[String],
     ) -> Result<(), Error> {
         if lines.iter().all(|it| !it.starts_with("means")) {
             return self.dialogue.say("Now say what it means.\n");
         }
-        // The sentence is tried alone, which is quicker, and gives the same verdict.
-        let names = glossed
-            .file
-            .names
-            .iter()
-            .map(|it| format!("names {} for {}\n", quote(&it.0), quote(&it.1)));
-        let claim = format!("claim \"It.\"\n  {}\n", lines.join("\n  "));
-        let claims = Source::new(&file.name, names.collect::<String>() + &claim);
-        let account =
-            Account { description: Source::new("", "It."), claims: Some(claims), section: None };
+        let account = Account::of_one(&glossed.file.names, lines);
         let mut report = verify::report(self.rules, &account, 1, false)?;
         report.sentences[0].text.clone_from(&sentence.text);
         let told =

@@ -9,13 +9,15 @@ use serde::Serialize;
 use super::Report;
 use super::replay::RecordedGame;
 use crate::analysis::identify::{self, Candidate, Miss, NamedRecord};
-use crate::catalogue::catalogue;
+use crate::analysis::progress::Progress;
+use crate::catalogue::all_games;
 use crate::diagnostic::{Error, Problem, Status};
+use crate::limits;
 use crate::model::options::Setting;
 use crate::program::Ruleset;
 use crate::records::replaying::ReplayOptions;
 use crate::report::identification::{self, Findings};
-use crate::{limits, parallel};
+use crate::report::pages;
 
 /// Bytes of records that are held at once. The first lot chooses the settings, and the rest test them.
 const LOT_BYTES: usize = 4 << 20;
@@ -48,6 +50,8 @@ pub struct Identification {
     not_checked: Vec<NotChecked>,
     #[serde(skip)]
     text: String,
+    #[serde(skip)]
+    pub(crate) page: String,
     #[serde(skip)]
     warnings: Vec<Problem>,
 }
@@ -95,21 +99,18 @@ struct NotChecked {
 ///
 /// ```
 /// let games = sowlang::read_games("mine", Ok("76(10) 98 66 87(4)".as_bytes()), false);
-/// let found = sowlang::identify(games, &Default::default())?;
+/// let found = sowlang::identify(games, &Default::default(), &())?;
 /// assert!(found.fits().any(|name| name == "toguz-kumalak"));
 /// # Ok::<(), sowlang::Error>(())
 /// ```
 pub fn identify(
     games: impl Iterator<Item = RecordedGame>,
     options: &IdentifyOptions,
+    progress: &dyn Progress,
 ) -> Result<Identification, Error> {
     let IdentifyOptions { settings, all, .. } = options;
-    let built_in = |name: &str| Ruleset::built_in(name).map(|it| (name.into(), it));
     let (kind, tried) = match &options.rulesets[..] {
-        [] => (
-            "built-in game",
-            parallel::map(catalogue(), built_in).into_iter().collect::<Result<_, _>>()?,
-        ),
+        [] => ("built-in game", all_games()?.into_iter().map(|it| (it.0.into(), it.1)).collect()),
         given => ("ruleset", given.to_vec()),
     };
     let (mut lot, mut bytes, mut played, mut empty, mut warnings) =
@@ -117,7 +118,7 @@ pub fn identify(
     let mut candidates: Option<Vec<Candidate>> = None;
     let mut hear = |lot: Vec<NamedRecord>| match &mut candidates {
         Some(candidates) => identify::narrow(candidates, &lot),
-        None => candidates = Some(identify::search(&tried, &lot, settings)),
+        None => candidates = Some(identify::search(&tried, &lot, settings, progress)),
     };
     for game in games {
         warnings.extend(game.warnings.into_iter().take(limits::MISTAKES - warnings.len()));
@@ -160,19 +161,21 @@ pub fn identify(
         name: it.name.clone(),
         correction: it.slip().map(|it| it.1.into()),
     };
+    let (fits_if_corrected, near_misses) =
+        (slips.iter().map(corrected).collect(), near.iter().copied().map(near_miss).collect());
+    let not_checked =
+        cut_off.iter().map(|it| NotChecked { name: it.0.into(), error: it.1.clone() }).collect();
+    let findings = Findings { games: played, kind, fits, slips, near, cut_off };
+    let report =
+        maud::html! { (pages::warnings(&warnings)) (pages::identification::report(&findings)) };
     Ok(Identification {
         games: played + empty,
         fits: fits.iter().map(fit).collect(),
-        fits_if_corrected: slips.iter().map(corrected).collect(),
-        near_misses: near.iter().copied().map(near_miss).collect(),
-        not_checked: cut_off
-            .iter()
-            .map(|it| NotChecked { name: it.0.into(), error: it.1.clone() })
-            .collect(),
-        text: identification::text(
-            &Findings { games: played, kind, fits, slips, near, cut_off },
-            *all,
-        ),
+        fits_if_corrected,
+        near_misses,
+        not_checked,
+        text: identification::text(&findings, *all),
+        page: pages::page("Which game this is", &report.into_string(), None),
         warnings,
     })
 }

@@ -5,8 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Report;
+use crate::analysis::progress::Progress;
 use crate::catalogue::all_games;
-use crate::diagnostic::{Error, Problem};
+use crate::diagnostic::{Error, Mistake};
 use crate::parallel;
 use crate::program::Ruleset;
 use crate::syntax::ast::{Checked, NoteKey, Word};
@@ -64,7 +65,7 @@ impl Entry {
             missing: texts(NoteKey::Missing),
             follows: texts(NoteKey::Follows).join("; "),
             see_also: texts(NoteKey::SeeAlso),
-            rules: rules.clone(),
+            rules,
         }
     }
 
@@ -121,17 +122,18 @@ impl Listing {
     /// Only the games in which a trait's sentence holds. One that no profile has is tried by play, which is slow.
     ///
     /// ```
-    /// let games = sowlang::list(&[])?.with("Each pit starts with 9 seeds.")?.to_string();
+    /// let games = sowlang::list(&[])?.with("Each pit starts with 9 seeds.", &())?.to_string();
     /// assert!(games.contains("toguz-kumalak") && !games.contains("kalah"));
     /// # Ok::<(), sowlang::Error>(())
     /// ```
-    pub fn with(self, sentence: &str) -> Result<Listing, Error> {
+    pub fn with(self, sentence: &str, progress: &dyn Progress) -> Result<Listing, Error> {
         let gloss = Word { text: sentence.into(), ..Word::default() };
-        let statement = Statement::of_gloss(&gloss, &[])
-            .map_err(|it| Problem::new(it.message).with_help(it.help))?;
+        let statement = Statement::of_gloss(&gloss, &[]).map_err(Mistake::unplaced)?;
+        progress.expect(self.0.len() as u64);
         let asked = [(statement.to_string(), statement)];
         let kept = parallel::map(self.0, |entry| {
             let mark = Survey::new(entry.rules.clone()).asked(&asked).mark(&asked[0].0);
+            progress.advance(1);
             mark.is_some_and(Mark::holds).then_some(entry)
         });
         Ok(Listing(kept.into_iter().flatten().collect()))

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Report;
+use crate::analysis::progress::Progress;
 use crate::diagnostic::{Error, Problem, Status};
+use crate::report::pages;
 use crate::text::words::{count, wrapped};
 use crate::verify::Verdict;
 use crate::verify::account::Account;
@@ -20,6 +22,11 @@ pub struct Matches {
     sentences: usize,
     #[serde(skip)]
     warnings: Vec<Problem>,
+    /// What the list of games comes to.
+    #[serde(skip)]
+    remarks: String,
+    #[serde(skip)]
+    pub(crate) page: String,
 }
 
 /// The numbers are of sentences, as `verify` counts them.
@@ -52,33 +59,52 @@ impl From<&Fit> for Match {
 ///
 /// ```
 /// let prose = "Each row has 9 pits. Each pit starts with 9 seeds.";
-/// let found = sowlang::matches(&sowlang::Account::read("notes.txt", prose.as_bytes())?)?;
+/// let found = sowlang::matches(&sowlang::Account::read("notes.txt", prose.as_bytes())?, &())?;
 /// assert!(found.to_string().contains("toguz-kumalak"));
 /// # Ok::<(), sowlang::Error>(())
 /// ```
-pub fn matches(account: &Account) -> Result<Matches, Error> {
-    let (fits, as_good) = best_fits(account)?;
+pub fn matches(account: &Account, progress: &dyn Progress) -> Result<Matches, Error> {
+    let (fits, as_good) = best_fits(account, progress)?;
     let first = fits.first().map(|it| &it.judged);
     let mut games: Vec<_> = fits.iter().map(Match::from).collect();
     // With no verdict there is no order.
     if games.iter().all(|it| it.holds + it.contradicted == 0) {
         games.clear();
     }
-    Ok(Matches {
-        as_good: if games.is_empty() { 0 } else { as_good },
-        games,
-        sentences: first.map_or(0, |it| it.sentences.len()),
-        warnings: first.map(|it| it.warnings.clone()).unwrap_or_default(),
-    })
+    let (as_good, sentences) =
+        (if games.is_empty() { 0 } else { as_good }, first.map_or(0, |it| it.sentences.len()));
+    let (warnings, remarks) = (
+        first.map(|it| it.warnings.clone()).unwrap_or_default(),
+        remarks(&games, as_good, sentences),
+    );
+    let report = pages::catalogue::matches(&fits[..games.len()], &remarks, &warnings);
+    let title = format!("The known games nearest to {}", account.description.name);
+    let page = pages::page(&title, &report.into_string(), None);
+    Ok(Matches { games, as_good, sentences, warnings, remarks, page })
+}
+
+fn remarks(games: &[Match], as_good: usize, sentences: usize) -> String {
+    let Some((best, others)) = games.split_first() else {
+        return "No sentence could be tried, so no game is matched. ".into();
+    };
+    let ties =
+        others.iter().filter(|it| (it.holds, it.contradicted) == (best.holds, best.contradicted));
+    let mut remarks = match ties.count() + as_good {
+        0 => String::new(),
+        ties => {
+            format!("What was read fits {} as well as {}. ", count(ties, "other game"), best.name)
+        }
+    };
+    if best.unread > 0 {
+        remarks += &format!("Not read: {} of {}. ", best.unread, count(sentences, "sentence"));
+    }
+    remarks
 }
 
 impl fmt::Display for Matches {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Some(best) = self.games.first() else {
-            return writeln!(
-                f,
-                "No sentence could be tried, so no game is matched. `sow claims` can say what they mean."
-            );
+            return writeln!(f, "{}`sow claims` can say what they mean.", self.remarks);
         };
         let width = self.games.iter().map(|it| it.name.len()).fold(4, usize::max);
         writeln!(f, "{:width$}  holds  contradicted", "game")?;
@@ -87,23 +113,11 @@ impl fmt::Display for Matches {
             let told = |it: &Difference| wrapped(&format!("    line {}: ", it.line), &it.text);
             differences.iter().try_for_each(|it| f.write_str(&told(it)))?;
         }
-        let ties = self.games[1..]
-            .iter()
-            .filter(|it| (it.holds, it.contradicted) == (best.holds, best.contradicted));
-        let mut remarks = match ties.count() + self.as_good {
-            0 => String::new(),
-            ties => format!(
-                "What was read fits {} as well as {}. ",
-                count(ties, "other game"),
-                best.name
-            ),
-        };
-        if best.unread > 0 {
-            let (unread, all) = (best.unread, count(self.sentences, "sentence"));
-            remarks +=
-                &format!("Not read: {unread} of {all}; `sow claims` can say what they mean. ");
-        }
-        remarks += &format!("`sow verify {} FILE` shows the evidence.", best.name);
+        let glossing = if best.unread > 0 { "`sow claims` can say what they mean. " } else { "" };
+        let remarks = format!(
+            "{}{glossing}`sow verify {} FILE` shows the evidence.",
+            self.remarks, best.name
+        );
         write!(f, "\n{}", wrapped("", &remarks))
     }
 }

@@ -2,7 +2,6 @@
 //!
 //! A value's `Serialize` is the command's JSON, whose keys are promises. Its `Display` is the command's text.
 
-pub(crate) mod board_view;
 pub(crate) mod check;
 pub(crate) mod claims;
 pub(crate) mod compare;

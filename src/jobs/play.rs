@@ -31,16 +31,16 @@ use crate::text::words::wrapped;
 /// # Ok::<(), sowlang::Error>(())
 /// ```
 pub struct Session {
-    pub(super) start: Game,
-    pub(super) game: Game,
+    pub(crate) start: Game,
+    pub(crate) game: Game,
     moves: Vec<Move>,
     /// The person who made each move.
-    people: Vec<Player>,
-    pub(super) is_swapped: bool,
+    pub(crate) people: Vec<Player>,
+    pub(crate) is_swapped: bool,
     /// A move that waits for a choice.
     begun: String,
     /// The heading and the pictures of the last ply.
-    pub(super) last: (String, Animation),
+    pub(crate) last: (String, Animation),
     remarks: Remarks,
     random: Pcg64Mcg,
 }
@@ -150,7 +150,7 @@ impl Session {
     }
 
     /// Goes on from the `begun` of a [`Question`], whose lots stand. `None` if no legal move starts so.
-    pub fn go_on_from(&mut self, begun: &str) -> Option<bool> {
+    pub(crate) fn go_on_from(&mut self, begun: &str) -> Option<bool> {
         self.choose(begun, usize::MAX)
     }
 
@@ -171,6 +171,13 @@ impl Session {
             Choosing::Asks(question) => Some(question),
             Choosing::Done(_) => None,
         }
+    }
+
+    /// The move that was begun, as far as the choice that it waits for.
+    pub(crate) fn in_mid_move(&self) -> Option<Animation> {
+        let (begun, moves) = (format!("{}:", self.begun), self.game.legal_moves());
+        let like = moves.iter().find(|it| self.game.notation(it).starts_with(&begun))?;
+        Animation::until_choice(&self.game, like, self.begun.matches(':').count())
     }
 
     /// The move that the computer would make in this time. A move that was begun is given up.

@@ -12,7 +12,7 @@ use crate::diagnostic::{Error, Mistake, Problem, Status};
 use crate::engine::Game;
 use crate::limits;
 use crate::program::Ruleset;
-use crate::records::corrections::Corrections;
+use crate::records::corrections::{Corrections, Slip};
 use crate::records::reader::Transcripts;
 use crate::records::replaying::{Replay, ReplayOptions};
 use crate::records::transcript::Transcript;
@@ -21,7 +21,7 @@ use crate::report::diagram;
 use crate::report::narration::Narrator;
 use crate::report::pages::replay::ReplayPage;
 use crate::report::replaying::{Tally, suggestions, verdict};
-use crate::text::words::wrapped;
+use crate::text::words::{folded, wrapped};
 
 /// Rulesets kept from one game to the next.
 const RULESETS_KEPT: usize = 64;
@@ -79,6 +79,10 @@ impl RecordedGame {
         self.transcript.is_err()
     }
 
+    pub(crate) fn names_its_game(&self) -> bool {
+        self.transcript.as_ref().is_ok_and(|it| it.heading().is_ok_and(|it| it.game.is_some()))
+    }
+
     /// Why it cannot be read under any rules, if so.
     pub fn fault(&self) -> Option<Problem> {
         self.transcript.as_ref().map_or_else(|it| Some(it.clone()), |it| it.heading().err())
@@ -103,6 +107,8 @@ type RulesKey = (Option<String>, Vec<(String, String)>);
 /// ```
 pub struct Replayer {
     rules: Option<Ruleset>,
+    /// A record that names another game is replayed under that.
+    heeds_names: bool,
     settings: Vec<(String, String)>,
     options: ReplayOptions,
     known: FxHashMap<RulesKey, Ruleset>,
@@ -121,6 +127,7 @@ impl Replayer {
         let (known, tally) = Default::default();
         Replayer {
             rules,
+            heeds_names: false,
             settings: settings.into(),
             options,
             known,
@@ -133,6 +140,11 @@ impl Replayer {
     /// Also draws the games from here on, for [`Replayer::page`].
     pub fn drawing(self) -> Replayer {
         Replayer { page: Some(ReplayPage::default()), ..self }
+    }
+
+    /// Uses its rules only for records that name them, or no game.
+    pub(crate) fn heeding_names(self) -> Replayer {
+        Replayer { heeds_names: true, ..self }
     }
 
     /// Checks all that a record states, up to the first disagreement, and looks for what would mend that.
@@ -155,7 +167,9 @@ impl Replayer {
         if let Some(page) = &mut self.page {
             page.warn(warnings.clone());
             match &played {
-                Ok(it) => page.add(&title, &it.transcript, &it.replay, it.corrections.as_ref()),
+                Ok(it) => {
+                    page.add((&title, number), &it.transcript, &it.replay, it.corrections.as_ref())
+                }
                 Err(error) => page.refuse(&title, error),
             }
         }
@@ -164,21 +178,29 @@ impl Replayer {
 
     fn rules_for(&mut self, transcript: &Transcript) -> Result<Ruleset, Error> {
         let heading = transcript.heading()?;
-        let game = heading.game.as_ref().filter(|_| self.rules.is_none());
+        let game = heading.game.as_ref().filter(|_| self.rules.is_none() || self.heeds_names);
         let key = (game.map(|game| game.text.clone()), heading.options.clone());
         if let Some(rules) = self.known.get(&key) {
             return Ok(rules.clone());
         }
         let rules = match (&self.rules, game) {
-            (Some(rules), _) => rules.clone(),
-            (None, Some(game)) => Ruleset::built_in(&game.text).map_err(|error| {
-                let mistake = Mistake::of(&error.problems()[0], game.span);
-                mistake.help("or give the rules with --rules").locate(&transcript.source)
-            })?,
+            (Some(rules), None) => rules.clone(),
+            (Some(rules), Some(game)) if folded(&game.text) == folded(rules.name()) => {
+                rules.clone()
+            }
+            (given, Some(game)) => {
+                let named = Ruleset::built_in(&game.text).map_err(|error| {
+                    let mistake = Mistake::of(&error.problems()[0], game.span);
+                    mistake
+                        .command("`sow list` shows the games; or give the rules with --rules")
+                        .locate(&transcript.source)
+                })?;
+                given.clone().filter(|it| it.name() == named.name()).unwrap_or(named)
+            }
             (None, None) => {
                 let message = format!("{} does not say which game it is", transcript.source.name);
                 let help = "give the rules, as in --rules uril; `sow identify` can find them";
-                return Err(Problem::new(message).with_help(help).into());
+                return Err(Problem::new(message).with_command(help).into());
             }
         };
         let rules = transcript
@@ -198,11 +220,6 @@ impl Replayer {
     pub fn require_evidence(&self) -> Result<(), Error> {
         let problem = || Problem::new("no game has a move, so nothing was checked").into();
         self.has_evidence.then_some(()).ok_or_else(problem)
-    }
-
-    /// The games that were drawn, as part of a web page. It needs the script of [`Replayer::page`].
-    pub fn html(&self) -> String {
-        self.page.iter().map(|it| it.report(&self.tally).into_string()).collect()
     }
 
     /// A whole web page to step through the games that were drawn.
@@ -244,6 +261,20 @@ impl Replayed {
             self.played.as_ref().ok()?;
         let write = || form.write(&reading.start(), &reading.moves, &transcript.remarks(reading));
         reading.fault.is_none().then(write)
+    }
+
+    /// One of its corrections in words, the plies that it leaves, and the ways in which it might be written into the `file`.
+    pub(crate) fn corrected(&self, file: &str, at: usize) -> Option<(String, usize, Vec<String>)> {
+        let Played { transcript, replay, corrections } = self.played.as_ref().ok()?;
+        let correction = corrections.as_ref()?.found.get(at)?;
+        let plies = replay.reading.record.plies.len()
+            + usize::from(correction.slip == Slip::Missed)
+            - usize::from(correction.slip == Slip::Extra);
+        Some((
+            correction.to_string(),
+            plies,
+            transcript.rewritings(file, &replay.reading, correction),
+        ))
     }
 
     /// The start and each ply that was played, in words and with the board.
@@ -289,7 +320,7 @@ impl Serialize for Replayed {
             #[serde(flatten)]
             problem: &'a Problem,
             ply: usize,
-            settings: &'a [String],
+            settings: Vec<String>,
             corrections: Vec<Correction<'a>>,
         }
         #[derive(Serialize)]
@@ -323,7 +354,11 @@ impl Serialize for Replayed {
             error: fault.map(|(problem, ply)| Fault {
                 problem,
                 ply,
-                settings: played.map_or(&[], |it| &it.replay.settings),
+                settings: played
+                    .iter()
+                    .flat_map(|it| &it.replay.settings)
+                    .map(|it| format!("{}={}", it.0, it.1))
+                    .collect(),
                 corrections: corrections.collect(),
             }),
             warnings: &self.warnings,
@@ -336,7 +371,7 @@ impl Serialize for Replayed {
 impl fmt::Display for Replayed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Ok(Played { replay, corrections, .. }) = &self.played else { return Ok(()) };
-        f.write_str(&verdict(&self.title, replay))?;
+        f.write_str(&verdict(&self.title, replay, diagram::standing_as_recorded))?;
         f.write_str(&suggestions(replay, corrections.as_ref()))
     }
 }

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::Report;
 use crate::model::options::{Allowed, GameOption, Setting};
 use crate::program::Ruleset;
-use crate::report::{explanation, pages};
+use crate::report::explanation;
 use crate::verify::hash;
 
 /// Enough to tell which rules a result is of: `{name, hash, options}`.
@@ -73,13 +73,6 @@ pub struct Explanation {
 /// ```
 pub fn explain(rules: &Ruleset) -> Explanation {
     Explanation { ruleset: rules.clone(), text: explanation::text(&explanation::sections(rules)) }
-}
-
-impl Explanation {
-    /// As part of a web page.
-    pub fn html(&self) -> String {
-        pages::explanation::report(&self.ruleset).into_string()
-    }
 }
 
 impl fmt::Display for Explanation {

@@ -24,6 +24,7 @@ pub type Saver<'a> = (Form, &'a mut (dyn FnMut(&str) -> Result<(), Problem> + Se
 /// Who won in a [`simulate()`], how, and by which rules.
 pub struct Statistics {
     rules: Ruleset,
+    start: Start,
     simulation: Simulation,
     runs: Vec<Run>,
 }
@@ -65,7 +66,12 @@ pub fn simulate(
     let totals: Result<Vec<_>, _> =
         parallel::on_threads(simulation.threads, || starts.iter().map(play).collect())?;
     let runs = combinations.into_iter().zip(totals?).collect();
-    Ok(Statistics { rules: rules.clone(), simulation: simulation.clone(), runs })
+    Ok(Statistics {
+        rules: rules.clone(),
+        start: start.clone(),
+        simulation: simulation.clone(),
+        runs,
+    })
 }
 
 impl Statistics {
@@ -79,14 +85,18 @@ impl Statistics {
         csv(&self.runs).expect("writing to memory cannot fail")
     }
 
-    /// The plots, as part of a web page.
-    pub fn html(&self) -> String {
-        pages::simulation::report(&self.rules, &self.simulation, &self.runs).into_string()
-    }
-
     /// A whole web page, which needs no network.
     pub fn page(&self) -> String {
-        pages::page(&format!("{} in self-play", self.rules.title()), &self.html(), None)
+        let report =
+            pages::simulation::report(&self.rules, &self.origin(), &self.simulation, &self.runs);
+        pages::page(&format!("{} in self-play", self.rules.title()), &report.into_string(), None)
+    }
+
+    /// Where the games began, unless at the ruleset's own start.
+    fn origin(&self) -> String {
+        let Start { position, moves } = &self.start;
+        let moves = (!moves.trim().is_empty()).then(|| format!(" after {}", moves.trim()));
+        position.iter().map(|it| format!(" from {}", it.trim())).chain(moves).collect()
     }
 }
 
@@ -115,15 +125,15 @@ impl Serialize for Statistics {
 
 impl fmt::Display for Statistics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Statistics { rules, simulation, runs } = self;
-        f.write_str(&simulation::heading(rules, simulation))?;
+        let Statistics { rules, simulation, runs, .. } = self;
+        f.write_str(&simulation::heading(rules, &self.origin(), simulation))?;
         if simulation.sweep.is_empty() {
             return f.write_str(&simulation::report(rules, simulation, &runs[0].1));
         }
         let table =
             simulation::aligned(&simulation::sweep_table(rules, runs), simulation.sweep.len());
-        let caution = runs.iter().find_map(|run| simulation::caution(&run.1));
-        let caution = caution.map(|it| wrapped("", &format!("Take care with some rows. {it}")));
+        let caution = simulation::sweep_caution(runs)
+            .map(|it| wrapped("", &format!("{it} {}", simulation::VARYING)));
         write!(f, "\n{table}\n{}\n{}", simulation::SWEEP_KEY, caution.unwrap_or_default())
     }
 }

@@ -37,7 +37,7 @@ pub struct Verification {
     sentences: Vec<Sentence>,
     pub(super) rules: Ruleset,
     pub(super) account: Account,
-    pub(super) judged: Arc<JudgedAccount>,
+    pub(crate) judged: Arc<JudgedAccount>,
     is_strict: bool,
 }
 
@@ -99,7 +99,7 @@ impl Verification {
     }
 
     /// The report, as part of a web page.
-    pub fn html(&self) -> String {
+    pub(super) fn html(&self) -> String {
         pages::verification::report(&self.judged, &self.account, self.is_strict).into_string()
     }
 

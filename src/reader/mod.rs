@@ -17,8 +17,7 @@ mod words;
 use self::cues::{Cues, has_cue};
 use self::grammar::{Facts, GRAMMAR};
 use self::meanings::{Force, Sense};
-use self::sentences::Form;
-pub(crate) use self::sentences::Sentence;
+pub(crate) use self::sentences::{Form, Sentence};
 use crate::diagnostic::{Problem, Source};
 use crate::limits;
 use crate::traits::blanks::Names;
@@ -61,6 +60,11 @@ impl Reading {
     pub(crate) fn is_open(&self) -> bool {
         self.senses.is_empty() && !self.is_background
     }
+}
+
+/// The names of a text's sections, in order.
+pub(crate) fn headings(text: &str) -> Vec<String> {
+    sections::names(&sentences::split(text)).into_iter().cloned().collect()
 }
 
 /// Without a `section`, that named like the `game` or else the longest is taken as the game, and

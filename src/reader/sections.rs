@@ -24,13 +24,18 @@ pub(super) fn choose(
     Ok(main.map(|it| it.0.into()).or(name))
 }
 
-fn named(sentences: &[Sentence], wanted: &str, file: &str) -> Result<String, Problem> {
+pub(super) fn names(sentences: &[Sentence]) -> Vec<&String> {
     let (mut names, mut before) = (Vec::new(), &[][..]);
     for Sentence { headings, .. } in sentences {
         let shared = headings.iter().zip(before).take_while(|it| it.0 == it.1).count();
         names.extend(headings[shared..].iter().map(|it| &it.name));
         before = headings;
     }
+    names
+}
+
+fn named(sentences: &[Sentence], wanted: &str, file: &str) -> Result<String, Problem> {
+    let names = names(sentences);
     let mut fitting: Vec<_> = names.iter().filter(|it| folded(it) == folded(wanted)).collect();
     if fitting.is_empty() {
         fitting.extend(names.iter().filter(|it| folded(it).starts_with(&folded(wanted))));

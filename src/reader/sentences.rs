@@ -32,14 +32,14 @@ pub(crate) struct Sentence {
     /// The line of the saved file where it begins, from 1.
     pub(crate) line: usize,
     /// The same for the sentences of one paragraph or list item.
-    pub(super) paragraph: usize,
+    pub(crate) paragraph: usize,
     /// The headings that it stands under, the outermost first. A heading stands under itself.
     pub(super) headings: Rc<[Heading]>,
-    pub(super) form: Form,
+    pub(crate) form: Form,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Prose,
     Heading,
     /// In a list, which the sentence before the list may govern.

@@ -246,12 +246,9 @@ impl Search<'_> {
     }
 }
 
-/// A move with its marks, in the place of another. A checkpoint or a table's column stays put.
+/// A move with its marks, in the place of another.
 fn moved(ply: &Ply, place: &Ply) -> Ply {
-    let stays = |(claim, _): &&(Claim, _)| {
-        claim.is_prior()
-            || matches!(claim, Claim::Position { .. } | Claim::Board(_) | Claim::Stores(_))
-    };
+    let stays = |(claim, _): &&(Claim, _)| claim.stays_in_place();
     let claims = ply.claims.iter().filter(|it| !stays(it)).chain(place.claims.iter().filter(stays));
     Ply { claims: claims.cloned().collect(), ..ply.clone() }
 }

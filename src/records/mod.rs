@@ -21,6 +21,7 @@ pub(crate) mod record;
 pub(crate) mod replaying;
 mod resolving;
 mod results;
+mod rewriting;
 mod semicolons;
 mod settings;
 mod shapes;

@@ -151,6 +151,12 @@ impl Claim {
     pub(crate) fn is_prior(&self) -> bool {
         matches!(self, Claim::Player(_) | Claim::Named { .. } | Claim::Again | Claim::Legal(_))
     }
+
+    /// Whether it belongs to a place in the record, as a checkpoint does, and not to the move written there.
+    pub(super) fn stays_in_place(&self) -> bool {
+        self.is_prior()
+            || matches!(self, Claim::Position { .. } | Claim::Board(_) | Claim::Stores(_))
+    }
 }
 
 /// Something that a record says about the result.

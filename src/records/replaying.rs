@@ -21,7 +21,7 @@ pub struct Replay {
     pub(crate) reading: Reading,
     disagreement: Option<Disagreement>,
     /// The changes of one option, as `name=value`, under which it would agree, once they have been looked for.
-    pub(crate) settings: Vec<String>,
+    pub(crate) settings: Vec<(String, String)>,
 }
 
 /// The first point at which a record and a ruleset part.
@@ -303,9 +303,11 @@ impl Transcript {
         }
         let disagreement = reading.fault.as_ref().map(|fault| {
             let problem = Problem::new(&fault.reason).at(self.source.place(fault.span));
+            let (help, command) = self.advice(&reading, rules, *manner).unwrap_or_default();
             let problem = problem
                 .labelled(format!("ply {}", fault.ply))
-                .with_help(self.advice(&reading, rules, *manner));
+                .with_help(help)
+                .with_command(command);
             let see = |problem: Problem, &line| {
                 problem.see(Problem::new("the ruleset says").at(reading.game().rules.place(line)))
             };
@@ -314,21 +316,24 @@ impl Transcript {
         Ok(Replay { reading, disagreement, settings: Vec::new() })
     }
 
-    /// The flag under which a record that disagrees would agree, if there is one.
-    fn advice(&self, reading: &Reading, rules: &Ruleset, manner: ReplayOptions) -> String {
+    /// The way of reading in which a record that disagrees would agree, and the flag for it.
+    fn advice(
+        &self,
+        reading: &Reading,
+        rules: &Ruleset,
+        manner: ReplayOptions,
+    ) -> Option<(String, String)> {
         let agrees_played_on = || {
             let manner = ReplayOptions { plays_on: true, ..manner };
             self.reading(reading.notation, rules, manner).is_ok_and(|it| it.fault.is_none())
         };
         if !manner.plays_on && reading.game().outcome().is_some() && agrees_played_on() {
-            return "if the players went on after the end, --play-on accepts the rest".into();
+            let help = "the record agrees if moves after the end are accepted";
+            return Some((help.into(), "--play-on accepts the rest".into()));
         }
-        let rival = self.rival(&self.candidates(rules, manner), rules, manner);
-        rival
-            .map(|it| {
-                format!("the record agrees if it is read with --notation {}", it.notation.name())
-            })
-            .unwrap_or_default()
+        let name = self.rival(&self.candidates(rules, manner), rules, manner)?.notation.name();
+        let help = format!("the record agrees if it is read in the notation `{name}`");
+        Some((help, format!("choose it with --notation {name}")))
     }
 
     fn ambiguity(&self, one: &Reading, other: &Reading) -> Problem {
@@ -336,11 +341,21 @@ impl Transcript {
         let choice = |reading: &Reading| {
             let (name, _, about) = reading.notation.about();
             let pit = reading.moves.get(divergence).map(|ply| reading.game().notation(ply));
-            format!("--notation {name} ({about}) makes it {}", pit.unwrap_or_default())
+            format!("`{name}` ({about}) makes it {}", pit.unwrap_or_default())
         };
         let at = one.record.plies.get(divergence).map(|ply| ply.span).unwrap_or_default();
-        let message = "this record can be read in two ways, which give different games; choose one with --notation";
-        Mistake::new(at, message).help(choice(one)).help(choice(other)).locate(&self.source)
+        let message =
+            "this record can be read in two ways, which give different games; choose its notation";
+        let flags = format!(
+            "add --notation {} or --notation {}",
+            one.notation.name(),
+            other.notation.name()
+        );
+        Mistake::new(at, message)
+            .help(choice(one))
+            .help(choice(other))
+            .command(&flags)
+            .locate(&self.source)
     }
 
     /// What a copy of the game should keep of this record.

@@ -5,8 +5,12 @@ use super::transcript::Transcript;
 use crate::limits;
 
 impl Transcript {
-    /// Each as `name=value`, and each enough by itself.
-    pub(crate) fn mending_settings(&self, reading: &Reading, manner: ReplayOptions) -> Vec<String> {
+    /// Each with its value, and each enough by itself.
+    pub(crate) fn mending_settings(
+        &self,
+        reading: &Reading,
+        manner: ReplayOptions,
+    ) -> Vec<(String, String)> {
         let (rules, mut found) = (&reading.game().rules, Vec::new());
         if reading.fault.is_none() || reading.is_cut_off() || reading.passed_end.is_some() {
             return found;
@@ -18,7 +22,7 @@ impl Transcript {
             let readings = self.readings(&rules, manner);
             let Some(other) = readings.iter().flatten().next() else { continue };
             if other.fault.is_none() && !other.has_no_moves() {
-                found.push(format!("{}={value}", option.name.text));
+                found.push((option.name.text.clone(), value.to_string()));
             }
             let Some(left) = steps_left.checked_sub(other.work()) else { break };
             steps_left = left;

@@ -65,7 +65,7 @@ impl Form {
         if !can_be_set_up(start) {
             let problem =
                 Problem::new("there is no game to save, as it stops before the first move");
-            return Err(problem.with_help("`sow show` says why"));
+            return Err(problem.with_command("`sow show` says why"));
         }
         let text = match self {
             Form::Ogn => Some(ogn(start, moves, remarks)).filter(|it| it.len() < GAME_BYTES),

@@ -69,8 +69,30 @@ pub(crate) fn ply_heading(game: &Game, ply: &Move) -> String {
     format!("{}. {} plays {}", game.plies() + 1, game.mover(), game.notation(ply))
 }
 
-/// Who is to move, or how the game ended.
+/// Who is to move, or how the game ended. The winner's score comes first.
 pub(crate) fn standing(game: &Game) -> String {
+    let scores = game.scores();
+    let plain = match (game.outcome().and_then(|it| it.winner()), scores.seats()) {
+        (Some(winner), 2) => format!("{} to {}", scores[winner], scores[winner.opponent()]),
+        (None, 2) => format!("{} to {}", scores[Player::South], scores[Player::North]),
+        _ => game
+            .program()
+            .table
+            .players()
+            .iter()
+            .map(|&it| format!("{it} {}", scores[it]))
+            .collect::<Vec<_>>()
+            .join(", "),
+    };
+    standing_with(game, &plain)
+}
+
+/// The same with the scores in the order of the seats, to be read beside a record's result.
+pub(crate) fn standing_as_recorded(game: &Game) -> String {
+    standing_with(game, &game.scores().to_string())
+}
+
+fn standing_with(game: &Game, written: &str) -> String {
     let (program, scores) = (game.program(), game.scores());
     let Some(outcome) = game.outcome() else {
         return format!(
@@ -94,9 +116,9 @@ pub(crate) fn standing(game: &Game) -> String {
             format!("{said} by {} {unit} to {}", scores[winner], scores[winner.opponent()])
         }
         (Some((_, unit)), _) => {
-            format!("{said}, {scores} in {}", unit.as_deref().unwrap_or("the match"))
+            format!("{said}, {written} in {}", unit.as_deref().unwrap_or("the match"))
         }
-        (None, _) => format!("{said}, {scores}"),
+        (None, _) => format!("{said}, {written}"),
     }
 }
 

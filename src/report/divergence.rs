@@ -5,7 +5,7 @@ use super::narration::Narrator;
 use crate::analysis::diff::{Aspect, Comparison, Divergence};
 use crate::engine::Game;
 use crate::program::RuleId;
-use crate::text::words::{capitalised, count, list, wrapped};
+use crate::text::words::{as_sentence, count, list, wrapped};
 
 /// The game after a legal move, what the move did, and the rules that had a part in it.
 pub(super) fn narrated(game: &Game, ply: usize) -> (Game, Vec<String>, Vec<RuleId>) {
@@ -45,7 +45,7 @@ pub(crate) fn events(divergence: &Divergence, side: usize) -> Vec<String> {
             told.extend(
                 refusals
                     .take(3)
-                    .map(|it| format!("{}.", capitalised(&it.problems()[0].to_string()))),
+                    .map(|it| format!("{}.", as_sentence(&it.problems()[0].to_string()))),
             );
         }
         (Aspect::Board, _) => told.extend(declared("board")),

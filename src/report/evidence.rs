@@ -11,6 +11,7 @@ use crate::syntax::moment::Moment;
 use crate::syntax::properties::{Mode, Occasion, Property};
 use crate::text::words::{count, list};
 use crate::verify::doubts::Doubt;
+use crate::verify::glossing::NOBODY;
 use crate::verify::{JudgedAccount, JudgedSentence, Judgement, Verdict};
 
 const DOUBTED: &str =
@@ -22,12 +23,19 @@ const MOVES_SHOWN: usize = 30;
 type Tried<'a> = (&'a CheckKind, &'a Finding, Standing);
 
 pub(crate) fn evidence(report: &JudgedAccount, sentence: usize) -> Vec<Passage> {
+    [findings(report, sentence), suggestions(&report.sentences[sentence])]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// The evidence without the suggestions.
+pub(crate) fn findings(report: &JudgedAccount, sentence: usize) -> Vec<Passage> {
     let judged = &report.sentences[sentence];
     let mut evidence: Vec<_> =
         judged.judgements.iter().flat_map(|it| judgement(&report.rules, it)).collect();
     let respelt = judged.respelt.iter().map(|(was, now)| format!("“{was}” is read as “{now}”."));
     evidence.extend(respelt.map(Passage::Text));
-    evidence.extend(suggestions(judged));
     let upholders = report.openings.iter().flat_map(|it| &it.upholders);
     let upholders = upholders.filter(|it| it.1.contains(&sentence)).map(|it| it.0);
     let lead = "A small change to any of these parts of the ruleset breaks the sentence:";
@@ -44,14 +52,19 @@ pub(crate) fn would_be(verdict: Option<Verdict>) -> &'static str {
     }
 }
 
-fn suggestions(sentence: &JudgedSentence) -> Vec<Passage> {
-    let doubt = match sentence.doubt {
+/// Why the reader holds back what it read, if it does.
+pub(crate) fn doubt(sentence: &JudgedSentence) -> &'static str {
+    match sentence.doubt {
         Some(Doubt::TwoReadings) => "It can be read in two ways. ",
         Some(Doubt::OnlyImplied) => "It may imply more than the ruleset does. ",
         Some(Doubt::Confined) => "A sentence or heading nearby may confine it. ",
         Some(Doubt::Exceptions) => "Another sentence may make exceptions to it. ",
         None => "",
-    };
+    }
+}
+
+fn suggestions(sentence: &JudgedSentence) -> Vec<Passage> {
+    let doubt = doubt(sentence);
     let lead = (!sentence.suggestions.is_empty())
         .then(|| Passage::Text(format!("{doubt}Suggestions, which are no verdict:")));
     let points = sentence
@@ -62,7 +75,7 @@ fn suggestions(sentence: &JudgedSentence) -> Vec<Passage> {
 }
 
 pub(crate) fn author(claim: &Claim) -> &str {
-    if claim.by_reader { "The reader" } else { claim.glosser.as_deref().unwrap_or("A person") }
+    if claim.by_reader { "The reader" } else { claim.glosser.as_deref().unwrap_or(NOBODY) }
 }
 
 pub(crate) fn judgement(rules: &Ruleset, judgement: &Judgement) -> Vec<Passage> {
@@ -169,7 +182,9 @@ fn remark(Judgement { meaning, setting, standing, .. }: &Judgement) -> Option<St
         _ if !claim.is_optional || claim.checks.is_empty() => {
             return (*standing == Standing::Doubted).then(|| DOUBTED.into());
         }
-        (_, Some((name, value))) => format!("The ruleset plays this with --set {name}={value}."),
+        (_, Some((name, value))) => {
+            format!("The ruleset plays this with the option {name}={value}.")
+        }
         _ if *standing == Standing::Holds => "The ruleset plays this as it is set.".into(),
         _ => "It is offered as a variant, and no option of the ruleset was found that plays it."
             .into(),
@@ -192,7 +207,7 @@ fn tally(&(check, finding, standing): &Tried) -> String {
 fn route(moves: &[String]) -> String {
     match moves.len() {
         ..=MOVES_SHOWN => format!("by {}", moves.join(" ")),
-        plies => format!("in {plies} plies, which --json lists"),
+        plies => format!("in {plies} plies"),
     }
 }
 

@@ -4,7 +4,7 @@ use crate::analysis::identify::{Candidate, Evidence, Miss, Trial};
 use crate::model::options::Setting;
 use crate::text::words::{count, list, wrapped};
 
-const FITS_EXPLAINED: usize = 8;
+pub(crate) const FITS_EXPLAINED: usize = 8;
 
 pub(crate) struct Findings<'a> {
     /// How many records there are.
@@ -19,25 +19,33 @@ pub(crate) struct Findings<'a> {
     pub(crate) cut_off: Vec<(&'a str, &'a Miss)>,
 }
 
-pub(crate) fn text(findings: &Findings, explains_all: bool) -> String {
-    let Findings { games, kind, fits, slips, near, cut_off } = findings;
-    let explained = if explains_all { fits.len() } else { FITS_EXPLAINED.min(fits.len()) };
+pub(crate) const SLIPS: &str = "With one correction, these fit as they are usually played";
+pub(crate) const CUT_OFF: &str = "These could not be checked";
+pub(crate) const NEAR: &str = "Nearest misses";
+
+pub(crate) fn headline(Findings { games, kind, fits, cut_off, .. }: &Findings) -> String {
     let records = if *games == 1 { "the record".into() } else { format!("all {games} records") };
-    let mut text = match fits.first().map(|it| count(it.best().plies, "ply")) {
+    match fits.first().map(|it| count(it.best().plies, "ply")) {
         None if !cut_off.is_empty() => {
-            format!("No {kind} that could be checked explains {records}.\n")
+            format!("No {kind} that could be checked explains {records}.")
         }
-        None => format!("No {kind} explains {records}.\n"),
-        Some(plies) if fits.len() == 1 => format!("1 {kind} explains {records} ({plies}).\n"),
-        Some(plies) => format!("{} {kind}s explain {records} ({plies}).\n", fits.len()),
-    };
+        None => format!("No {kind} explains {records}."),
+        Some(plies) if fits.len() == 1 => format!("1 {kind} explains {records} ({plies})."),
+        Some(plies) => format!("{} {kind}s explain {records} ({plies}).", fits.len()),
+    }
+}
+
+pub(crate) fn text(findings: &Findings, explains_all: bool) -> String {
+    let Findings { fits, slips, near, cut_off, .. } = findings;
+    let explained = if explains_all { fits.len() } else { FITS_EXPLAINED.min(fits.len()) };
+    let mut text = headline(findings) + "\n";
     text.extend(fits[..explained].iter().map(fit_text));
     if explained < fits.len() {
         let names = list(fits[explained..].iter().map(|it| &it.name), "and");
         text += &format!("\n{}", wrapped("", &format!("Also {names}; --all explains each.")));
     }
     if !slips.is_empty() {
-        text += "\nWith one correction, these fit as they are usually played:\n";
+        text += &format!("\n{SLIPS}:\n");
     }
     for (candidate, (_, slip)) in slips.iter().filter_map(|it| Some((it, it.slip()?))) {
         text += &format!(
@@ -48,19 +56,19 @@ pub(crate) fn text(findings: &Findings, explains_all: bool) -> String {
         );
     }
     if !cut_off.is_empty() {
-        text += "\nThese could not be checked:\n";
+        text += &format!("\n{CUT_OFF}:\n");
     }
     for (name, miss) in cut_off {
         text += &format!("  {name}\n{}", wrapped("    ", &miss_text(miss)));
     }
     if !near.is_empty() {
-        text += "\nNearest misses:\n";
+        text += &format!("\n{NEAR}:\n");
         text.extend(near.iter().copied().map(near_text));
     }
     text
 }
 
-fn miss_text(miss: &Miss) -> String {
+pub(crate) fn miss_text(miss: &Miss) -> String {
     match miss.ply {
         0 => format!("{}: {}", miss.title, miss.reason),
         ply => format!("{}, ply {ply}: {}", miss.title, miss.reason),
@@ -84,22 +92,31 @@ fn values_text(values: &[&Setting]) -> String {
     list(runs, "or")
 }
 
-fn evidence_text(evidence: &Evidence) -> String {
+/// What the records say of an option, and what rules out its other values.
+pub(crate) fn evidence(evidence: &Evidence) -> Option<(String, Vec<String>)> {
     let (name, values) = (&evidence.option.name.text, values_text(&evidence.possible));
     let scope = if evidence.is_partial { ", of the values tried" } else { "" };
-    let mut text = match evidence.possible.len() {
-        1 if evidence.ruled_out.is_empty() => return String::new(),
-        1 => wrapped("  ", &format!("needs {name}={values}{scope}")),
-        _ => wrapped("  ", &format!("cannot decide {name}: {values}{scope}")),
+    let said = match evidence.possible.len() {
+        1 if evidence.ruled_out.is_empty() => return None,
+        1 => format!("needs {name}={values}{scope}"),
+        _ => format!("cannot decide {name}: {values}{scope}"),
     };
     // Of many numbers, the one that lasts longest is the one worth showing.
     let is_many = evidence.ruled_out.len() > 3;
     let longest =
         evidence.ruled_out.iter().rev().max_by_key(|(_, miss)| miss.ply).filter(|_| is_many);
-    for (value, miss) in evidence.ruled_out.iter().filter(|_| !is_many).chain(longest) {
-        text += &wrapped("    ", &format!("not {value}: {}", miss_text(miss)));
-    }
-    text
+    let shown = evidence.ruled_out.iter().filter(|_| !is_many).chain(longest);
+    Some((said, shown.map(|(value, miss)| format!("not {value}: {}", miss_text(miss))).collect()))
+}
+
+pub(crate) fn how_read(best: &Trial) -> String {
+    let (notations, games) = (list(&best.notations, "and"), count(best.tried, "game"));
+    format!("notation: {notations}; its rules end {} of {games}", best.finished)
+}
+
+pub(crate) fn near_title(candidate: &Candidate) -> String {
+    let (Trial { tried, agreeing, .. }, title) = (candidate.best(), candidate.best_rules().title());
+    if *tried > 1 { format!("{title}: explains {agreeing} of the first {tried}") } else { title }
 }
 
 fn fit_text(candidate: &Candidate) -> String {
@@ -107,22 +124,15 @@ fn fit_text(candidate: &Candidate) -> String {
     let settings: String =
         rules.changed_options().iter().map(|it| format!(" --set {it}")).collect();
     let mut text = format!("\n{} (--rules {}{settings})\n", rules.name(), candidate.name);
-    let notations = list(&best.notations, "and");
-    text += &format!(
-        "  notation: {notations}; its rules end {} of {}\n",
-        best.finished,
-        count(best.tried, "game")
-    );
-    text + &candidate.evidence().iter().map(evidence_text).collect::<String>()
+    text += &format!("  {}\n", how_read(best));
+    for (said, reasons) in candidate.evidence().iter().filter_map(evidence) {
+        text += &wrapped("  ", &said);
+        text.extend(reasons.iter().map(|it| wrapped("    ", it)));
+    }
+    text
 }
 
 fn near_text(candidate: &Candidate) -> String {
-    let Trial { miss, tried, agreeing, .. } = candidate.best();
-    let share = if *tried > 1 {
-        format!(": explains {agreeing} of the first {tried}")
-    } else {
-        String::new()
-    };
-    let miss = miss.iter().map(|miss| wrapped("    ", &miss_text(miss))).collect::<String>();
-    format!("  {}{share}\n{miss}", candidate.best_rules().title())
+    let miss = candidate.best().miss.iter().map(|miss| wrapped("    ", &miss_text(miss)));
+    format!("  {}\n{}", near_title(candidate), miss.collect::<String>())
 }

@@ -82,7 +82,11 @@ impl Observer for Narrator {
                 }
                 Happening::Transfer { seeds: moved.into(), from: vec![source], to: vec![target] }
             }
-            Event::Steered | Event::Asked | Event::Barred | Event::Offered | Event::Ended(_) => {
+            Event::Steered
+            | Event::Asked { .. }
+            | Event::Barred
+            | Event::Offered
+            | Event::Ended(_) => {
                 return;
             }
             event => Happening::Other(event),

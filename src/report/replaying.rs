@@ -1,17 +1,18 @@
 //! What a replay found, in words.
 
-use super::diagram;
+use crate::engine::Game;
 use crate::records::Replay;
 use crate::records::corrections::Corrections;
 use crate::records::notation::Notation;
 use crate::records::record::Stated;
 use crate::records::replaying::Reading;
-use crate::text::words::{capitalised, count, list, wrapped};
+use crate::text::words::{count, list, wrapped};
 
 /// Corrections that are printed for one game; JSON has all that were found.
 const CORRECTIONS_SHOWN: usize = 6;
 
-pub(crate) fn verdict(title: &str, replay: &Replay) -> String {
+/// `standing` words how a game stands.
+pub(crate) fn verdict(title: &str, replay: &Replay, standing: fn(&Game) -> String) -> String {
     let reading = &replay.reading;
     let mut rules = reading.game().rules.title();
     if reading.notation != Notation::Letters {
@@ -23,23 +24,26 @@ pub(crate) fn verdict(title: &str, replay: &Replay) -> String {
         return format!("{title}: {verdict} {rules} at ply {}: {}.\n", it.ply(), it.problem());
     }
     if reading.has_no_moves() {
-        return format!("{title}: has no moves to check against {rules}. {}.\n", ending(reading));
+        return format!(
+            "{title}: has no moves to check against {rules}. {}.\n",
+            ending(reading, standing)
+        );
     }
     let checkpoints = match reading.checkpoints() {
         0 => String::new(),
         checkpoints => format!(", {}", count(checkpoints, "checkpoint")),
     };
     let plies = count(reading.game().plies(), "ply");
-    format!("{title}: agrees with {rules}; {plies}{checkpoints}. {}.\n", ending(reading))
+    format!("{title}: agrees with {rules}; {plies}{checkpoints}. {}.\n", ending(reading, standing))
 }
 
-fn ending(reading: &Reading) -> String {
+fn ending(reading: &Reading, standing: fn(&Game) -> String) -> String {
     let (game, scores) = (reading.game(), reading.game().scores().to_string());
     if reading.record.is_first_round {
         return "The first round ends there, and no more was compared".into();
     } else if let Some(end) = &reading.passed_end {
         let last = game.outcome().map_or(String::new(), |it| format!(", where {it}"));
-        let standing = capitalised(&diagram::standing(end));
+        let standing = standing(end);
         return format!("{standing}, at ply {}; played on to {scores}{last}", end.plies());
     }
     let recorded = match reading.early_result() {
@@ -49,8 +53,8 @@ fn ending(reading: &Reading) -> String {
         _ => String::new(),
     };
     match game.outcome() {
-        Some(_) => diagram::standing(game),
-        None => format!("Unfinished at {scores}, {}{recorded}", diagram::standing(game)),
+        Some(_) => standing(game),
+        None => format!("Unfinished at {scores}, {}{recorded}", standing(game)),
     }
 }
 
@@ -60,37 +64,44 @@ pub(crate) fn suggestions(replay: &Replay, corrections: Option<&Corrections>) ->
     if replay.settings.is_empty() {
         return corrections.map(slips).unwrap_or_default();
     }
-    let name = |setting: &String| setting.split('=').next().map(String::from);
-    let flag = |values: &[String]| match values {
-        [first, _, _, ..] => format!("--set {first} (or {} other values)", values.len() - 1),
-        _ => list(values.iter().map(|it| format!("--set {it}")), "or"),
+    let flag = |values: &[(String, String)]| match values {
+        [(name, first), _, _, ..] => {
+            format!("--set {name}={first} (or {} other values)", values.len() - 1)
+        }
+        _ => list(values.iter().map(|(name, value)| format!("--set {name}={value}")), "or"),
     };
-    let flags = replay.settings.chunk_by(|a, b| name(a) == name(b)).map(flag);
+    let flags = replay.settings.chunk_by(|a, b| a.0 == b.0).map(flag);
     let options = format!("The record agrees as it stands with {}.", list(flags, "or"));
     wrapped("  ", &options)
         + &corrections.filter(|it| !it.found.is_empty()).map(slips).unwrap_or_default()
 }
 
-fn slips(corrections: &Corrections, reading: &Reading) -> String {
+/// The words before the corrections, and those after them if the search was cut short.
+pub(crate) fn about_slips(
+    corrections: &Corrections,
+    reading: &Reading,
+) -> (String, Option<String>) {
     let Corrections { found, searched_from } = corrections;
     let scope =
         if *searched_from > 1 { format!(" from ply {searched_from} on") } else { String::new() };
     if found.is_empty() {
-        return format!("  No single correction{scope} makes the rest agree.\n");
+        return (format!("No single correction{scope} makes the rest agree."), None);
     }
     let rest = reading.record.plies.len() - reading.fault.as_ref().map_or(0, |fault| fault.ply);
-    let mut text = match rest {
-        0 => "  Nothing follows to test a correction, but the record agrees if:\n".into(),
-        rest => format!("  The rest of the record ({}) agrees if:\n", count(rest, "ply")),
+    let lead = match rest {
+        0 => "Nothing follows to test a correction, but the record agrees if:".into(),
+        rest => format!("The rest of the record ({}) agrees if:", count(rest, "ply")),
     };
+    (lead, (!scope.is_empty()).then(|| format!("Slips were looked for{scope}.")))
+}
+
+fn slips(corrections: &Corrections, reading: &Reading) -> String {
+    let ((lead, scope), found) = (about_slips(corrections, reading), &corrections.found);
+    let mut text = format!("  {lead}\n");
     text.extend(found.iter().take(CORRECTIONS_SHOWN).map(|it| format!("    - {it}\n")));
-    if found.len() > CORRECTIONS_SHOWN {
-        text += &format!(
-            "    - or with one of {} more; --json lists them\n",
-            found.len() - CORRECTIONS_SHOWN
-        );
-    } else if !scope.is_empty() {
-        text += &format!("    Slips were looked for{scope}.\n");
+    match found.len().saturating_sub(CORRECTIONS_SHOWN) {
+        0 => text.extend(scope.map(|it| format!("    {it}\n"))),
+        more => text += &format!("    - or with one of {more} more; --json lists them\n"),
     }
     text
 }

@@ -47,7 +47,7 @@ pub(crate) fn undecided_text(reason: Undecided, simulation: &Simulation) -> Stri
             format!("cut off in a move of over {}", count(simulation.most_laps, "lap"))
         }
         Undecided::Unknown => "ended as unknown".into(),
-        Undecided::Unsettled => "reached a gap in the rules, which `sow check` can show".into(),
+        Undecided::Unsettled => "reached a gap in the rules".into(),
     }
 }
 
@@ -62,7 +62,7 @@ pub(crate) fn spread_text(spread: &Spread, unit: &str) -> String {
 }
 
 /// The first line of a report: all that is needed to run it again.
-pub(crate) fn heading(rules: &Ruleset, simulation: &Simulation) -> String {
+pub(crate) fn heading(rules: &Ruleset, origin: &str, simulation: &Simulation) -> String {
     let [south, north] = simulation.players;
     let players = if rules.program.table.solitaire {
         south.to_string()
@@ -74,7 +74,7 @@ pub(crate) fn heading(rules: &Ruleset, simulation: &Simulation) -> String {
         plies => format!("{players} after {}", count(plies, "ply") + " at random"),
     };
     format!(
-        "{}: {}, {players}, seed {}\n",
+        "{}{origin}: {}, {players}, seed {}\n",
         rules.title(),
         count(simulation.games, "game"),
         simulation.seed
@@ -153,7 +153,9 @@ pub(crate) fn report(rules: &Ruleset, simulation: &Simulation, totals: &Totals) 
     if totals.swaps > 0 {
         text += &format!("  The players changed seats in {}.\n", count(totals.swaps, "game"));
     }
-    text.extend(caution(totals).map(|it| crate::text::words::wrapped("  ", &it)));
+    text.extend(
+        caution(totals).map(|it| crate::text::words::wrapped("  ", &format!("{it} {VARYING}"))),
+    );
     if !totals.undecided.is_empty() {
         text += "\nWithout a result\n";
         for (&reason, &games) in &totals.undecided {
@@ -175,9 +177,30 @@ pub(crate) fn caution(totals: &Totals) -> Option<String> {
     (10 * different < 9 * compared).then(|| {
         format!(
             "Only {different} of {compared} games are different, as searching players repeat themselves, \
-             and the intervals are widened to match. `--random-plies 4` varies the openings."
+             and the intervals are widened to match. Random opening plies vary them."
         )
     })
+}
+
+pub(crate) const VARYING: &str = "Try `--random-plies 4`.";
+
+pub(crate) fn sweep_caution(runs: &[Run]) -> Option<String> {
+    runs.iter().find_map(|run| caution(&run.1)).map(|it| format!("Take care with some rows. {it}"))
+}
+
+/// Each result that a sweep tells of, and the games that had it in one run. Seats that a run lacks have none.
+pub(crate) fn sweep_results(
+    rules: &Ruleset,
+    runs: &[Run],
+    run: &Run,
+) -> Vec<(String, Option<u64>)> {
+    let (seats, totals) = (run.0.rules.program.table.grid.seats, &run.1);
+    let wins = wins(rules, players(runs), totals).into_iter().enumerate();
+    let has_swaps = runs.iter().any(|it| it.1.swaps > 0);
+    (wins.map(|(at, it)| (it.0, (at < seats).then_some(it.1))))
+        .chain([("draws".into(), Some(totals.draws))])
+        .chain(has_swaps.then(|| ("first player wins".into(), Some(totals.first_persons_wins))))
+        .collect()
 }
 
 /// How often each rule fired, under a row of headings.
@@ -199,23 +222,21 @@ pub(crate) const SWEEP_KEY: &str =
 pub(crate) fn sweep_table(rules: &Ruleset, runs: &[Run]) -> Vec<Vec<String>> {
     let names = runs[0].0.settings.iter().map(|(name, _)| name.clone());
     let has_rounds = runs.iter().any(|run| !first_rounds(rules, &run.1).is_empty());
-    let rows = runs.iter().map(|(combination, totals)| {
+    let rows = runs.iter().map(|run @ (combination, totals)| {
         let values = combination.settings.iter().map(|(_, value)| value.clone());
+        let results = sweep_results(rules, runs, run).into_iter();
+        let results = results.map(|it| shown(it.1.and_then(|games| totals.share(games))));
         let first_round =
             shown(totals.share_of_first_rounds(totals.rounds.first.won[Player::South]));
         values
-            .chain(row(
-                wins(rules, players(runs), totals),
-                combination.rules.program.table.grid.seats,
-                totals,
-            ))
+            .chain(results)
+            .chain(figures(totals))
             .chain(has_rounds.then_some(first_round))
             .collect()
     });
     let first_round = has_rounds.then(|| "South ahead after round 1".into());
-    let columns = wins(rules, players(runs), &runs[0].1).into_iter().map(|it| it.0);
-    let columns =
-        columns.chain(["draws", "no result", "length", "margin", "choices"].map(String::from));
+    let columns = sweep_results(rules, runs, &runs[0]).into_iter().map(|it| it.0);
+    let columns = columns.chain(["no result", "length", "margin", "choices"].map(String::from));
     [names.chain(columns).chain(first_round).collect()].into_iter().chain(rows).collect()
 }
 
@@ -225,19 +246,15 @@ fn shown(share: Option<Share>) -> String {
     share.map_or("-".into(), text)
 }
 
-fn row(wins: Vec<(String, u64)>, seats: usize, totals: &Totals) -> Vec<String> {
-    let share = |games| shown(totals.share(games));
+fn figures(totals: &Totals) -> [String; 4] {
     let mean =
         |spread: &Spread| spread.summary().map_or("-".into(), |it| format!("{:.1}", it.mean));
-    let rest = [
-        share(totals.draws),
+    [
         (totals.games - totals.decided()).to_string(),
         mean(&totals.lengths),
         mean(&totals.margins),
         format!("{:.2}", totals.choices_per_ply()),
-    ];
-    let wins = wins.into_iter().enumerate();
-    wins.map(|(at, it)| if at < seats { share(it.1) } else { "-".into() }).chain(rest).collect()
+    ]
 }
 
 /// A table whose first `labels` columns are set to the left, and the others to the right.

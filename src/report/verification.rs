@@ -14,8 +14,7 @@ use crate::verify::{self, Conclusion, JudgedAccount, JudgedSentence, Verdict};
 
 pub(crate) const MARGIN: &str = "      ";
 pub(crate) const OPEN: &str = "What the description leaves open";
-pub(crate) const NOT_ENGLISH: &str = "The description does not seem to be in English, so the reader \
-    leaves its sentences open. Say what each means in a file of claims, which `sow claims` begins.";
+pub(crate) const NOT_ENGLISH: &str = "The description does not seem to be in English, so the reader leaves its sentences open for you to gloss.";
 
 pub(crate) const VERDICTS: [Verdict; 6] = [
     Verdict::Holds,
@@ -88,7 +87,10 @@ pub(crate) fn text(report: &JudgedAccount, account: &Account, is_strict: bool) -
         }
         text.extend(openings.settled.iter().map(|it| format!("\n{}", wrapped("", &settled(it)))));
     }
-    let reservations: String = reservations(report).iter().map(|it| wrapped("", it)).collect();
+    let mut reservations: String = reservations(report).iter().map(|it| wrapped("", it)).collect();
+    if reservations.starts_with(&wrapped("", NOT_ENGLISH)) {
+        reservations += "`sow claims` begins a file of glosses.\n";
+    }
     format!("{text}\n{}\n{reservations}{}\n", counts(report), conclusion(report, is_strict))
 }
 
@@ -174,7 +176,7 @@ pub(crate) fn conclusion(report: &JudgedAccount, is_strict: bool) -> &'static st
         Conclusion::Contradicts => "The ruleset contradicts the description.",
         _ if report.count(Verdict::Holds) == 0 => "Nothing could be checked, which is not a pass.",
         Conclusion::Incomplete if is_strict => {
-            "With --strict, an unread or untested sentence is a failure."
+            "In a strict check, an unread or untested sentence is a failure."
         }
         Conclusion::Obeys if reservations(report).is_empty() => {
             "The ruleset obeys every rule that the description was found to state."

@@ -15,6 +15,9 @@ use crate::diagnostic::{Mistake, Span};
 pub(crate) struct ClaimsFile {
     /// The account, as the person who wrote the file cites it.
     pub(crate) citation: Option<String>,
+    /// Where that is said, and each `glossed by` line.
+    pub(crate) citation_span: Option<Span>,
+    pub(crate) glossers: Vec<Word>,
     /// The account's name for a pit, and ours.
     pub(crate) names: Vec<(String, String)>,
     pub(crate) claims: Vec<Claim>,
@@ -39,6 +42,19 @@ pub(crate) struct Claim {
     pub(crate) checks: Vec<Check>,
     /// Ways to take the sentence, of which a ruleset need follow only one.
     pub(crate) readings: Vec<String>,
+    /// Its lines that a form can stand for, outside any reading.
+    pub(crate) sayings: Vec<(Span, Saying)>,
+}
+
+/// A line under a claim that is no code.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
+pub(crate) enum Saying {
+    Means(String),
+    Background,
+    Optional,
+    Aside(String),
+    Unread(String),
 }
 
 /// A `means` line.
@@ -109,8 +125,13 @@ pub(crate) fn parse(file: usize, text: &str, mistakes: &mut Vec<Mistake>) -> Cla
             Rule::citation if parsed.citation.is_some() => {
                 mistakes.push(Mistake::new(node.span(), "the source is named twice"));
             }
-            Rule::citation => parsed.citation = Some(first.text),
-            Rule::glosser => glosser = Some(first.text),
+            Rule::citation => {
+                (parsed.citation, parsed.citation_span) = (Some(first.text), Some(line.whole()))
+            }
+            Rule::glosser => {
+                glosser = Some(first.text.clone());
+                parsed.glossers.push(Word { span: line.whole(), ..first });
+            }
             _ => add_names(&mut parsed.names, &first, &parts.one().quoted(), mistakes),
         }
         nothing_under(&line, mistakes);
@@ -203,11 +224,24 @@ fn add(claim: &mut Claim, line: &Line, reading: Option<usize>, mistakes: &mut Ve
             target: parts.one().integer(),
             counts_rounds: parts.flag(Rule::match_rounds),
         }),
-        Rule::gloss => claim.glosses.push(Gloss { sentence: parts.one().quoted(), reading }),
-        Rule::aside => claim.aside = Some(parts.one().quoted().text),
-        Rule::unread => claim.unread.push(parts.one().quoted().text),
-        _ if node.lower() == "optional" => claim.is_optional = true,
-        _ => claim.is_background = true,
+        kind => {
+            let quoted = parts.optional(Rule::text).map(|it| it.quoted()).unwrap_or_default();
+            let saying = match kind {
+                Rule::gloss => Saying::Means(quoted.text.clone()),
+                Rule::aside => Saying::Aside(quoted.text.clone()),
+                Rule::unread => Saying::Unread(quoted.text.clone()),
+                _ if node.lower() == "optional" => Saying::Optional,
+                _ => Saying::Background,
+            };
+            match saying {
+                Saying::Means(_) => claim.glosses.push(Gloss { sentence: quoted, reading }),
+                Saying::Aside(_) => claim.aside = Some(quoted.text),
+                Saying::Unread(_) => claim.unread.push(quoted.text),
+                Saying::Optional => claim.is_optional = true,
+                Saying::Background => claim.is_background = true,
+            }
+            claim.sayings.extend(reading.is_none().then(|| (line.whole(), saying)));
+        }
     }
     nothing_under(line, mistakes);
 }

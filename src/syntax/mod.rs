@@ -22,6 +22,6 @@ pub(crate) use diagnose::{STOPPED, expected_after};
 pub(crate) use statements::parse;
 
 /// Every word that the grammar of rulesets spells out, as for colouring them in an editor.
-pub fn keywords() -> &'static [&'static str] {
+pub(crate) fn keywords() -> &'static [&'static str] {
     &diagnose::VOCABULARY
 }

@@ -4,4 +4,4 @@ pub(crate) mod decode;
 pub(crate) mod words;
 
 pub use decode::{printable, read_text};
-pub use words::{WIDTH, capitalised, count, quoted, wrapped};
+pub use words::{WIDTH, as_sentence, capitalised, count, quoted, wrapped};

@@ -72,6 +72,13 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// A message as a sentence. A first word that may be a pit or a file keeps its case: `f` is not `F`.
+pub fn as_sentence(message: &str) -> String {
+    let first = message.split([' ', ',']).next().unwrap_or_default();
+    let is_word = first.len() > 1 && first.bytes().all(|it| it.is_ascii_lowercase());
+    if is_word { capitalised(message) } else { message.into() }
+}
+
 /// A name without its case, accents, spaces and punctuation, for comparing.
 pub(crate) fn folded(name: &str) -> String {
     name.nfd()

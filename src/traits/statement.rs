@@ -129,7 +129,7 @@ impl Statement {
         for near in search::suggestions(&gloss.text, names) {
             refusal = refusal.help(format!("near it: {near}"));
         }
-        Err(refusal.help("`sow traits WORD` searches them, and shows what may fill each blank"))
+        Err(refusal.command("`sow traits WORD` searches them, and shows what may fill each blank"))
     }
 
     pub(crate) fn is_filled(&self) -> bool {

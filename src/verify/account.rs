@@ -11,7 +11,8 @@ use crate::reader::{self, Prose, Sentence};
 use crate::syntax::ast::Word;
 use crate::syntax::claims::{self, Claim, ClaimsFile};
 use crate::text::decode::{plain, read_text};
-use crate::text::words::quoted;
+use crate::text::words::{quote, quoted};
+use crate::traits::blanks::Names;
 use crate::traits::statement::Statement;
 
 /// A description, with what a person has to say about it.
@@ -43,6 +44,18 @@ impl Account {
         Account { section, ..self }
     }
 
+    /// One sentence with these lines under it. It is tried sooner than in its place, to the same verdict.
+    pub(crate) fn of_one(names: &Names, lines: &[String]) -> Account {
+        let names = names.iter().map(|it| format!("names {} for {}\n", quote(&it.0), quote(&it.1)));
+        let claims =
+            format!("{}claim \"It.\"\n  {}\n", names.collect::<String>(), lines.join("\n  "));
+        Account {
+            description: Source::new("", "It."),
+            claims: Some(Source::new("the gloss", claims)),
+            section: None,
+        }
+    }
+
     /// The text of its file of claims.
     pub fn claims(&self) -> Option<&str> {
         self.claims.as_ref().map(|it| it.text.as_str())
@@ -71,7 +84,7 @@ pub(crate) struct Meaning {
 
 /// Text as quotes are matched: only white space, a word processor's quotes and dashes, and the
 /// way in which accents are stored may vary.
-fn tidy(text: &str) -> String {
+pub(super) fn tidy(text: &str) -> String {
     text.nfc().map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use super::account::{Account, Glossed};
 use super::{JudgedAccount, Verdict, report};
+use crate::analysis::progress::Progress;
 use crate::catalogue::all_games;
 use crate::diagnostic::Error;
 use crate::parallel;
@@ -23,7 +24,10 @@ pub(crate) struct Fit {
 }
 
 /// Best first, with the number of other games that the table cannot tell from the best.
-pub(crate) fn best_fits(account: &Account) -> Result<(Vec<Fit>, usize), Error> {
+pub(crate) fn best_fits(
+    account: &Account,
+    progress: &dyn Progress,
+) -> Result<(Vec<Fit>, usize), Error> {
     let sentences = stated(account)?;
     let words: Vec<_> = account.description.text.split_whitespace().map(folded).collect();
     let mut ranked = parallel::map(all_games()?, |(name, rules)| {
@@ -42,8 +46,11 @@ pub(crate) fn best_fits(account: &Account) -> Result<(Vec<Fit>, usize), Error> {
     ranked.sort_by_key(|it| it.0);
     let others = ranked.iter().skip(FINALISTS).take_while(|it| it.0.0 == ranked[0].0.0).count();
     ranked.truncate(FINALISTS);
+    progress.expect(ranked.len() as u64);
     let verified = parallel::map(ranked, |(_, name, rules)| {
-        Ok(Fit { name, judged: report(&rules, account, SEED, false)? })
+        let judged = report(&rules, account, SEED, false);
+        progress.advance(1);
+        Ok(Fit { name, judged: judged? })
     });
     // A claim in code may name a pit that only some boards have.
     let (fits, errors): (Vec<Result<_, Error>>, _) = verified.into_iter().partition(Result::is_ok);

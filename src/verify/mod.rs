@@ -4,6 +4,7 @@ pub(crate) mod account;
 pub(crate) mod claims_file;
 pub(crate) mod doubts;
 pub(crate) mod drafting;
+pub(crate) mod glossing;
 pub(crate) mod matching;
 mod mutate;
 mod options;

@@ -6,5 +6,8 @@ export default [
   { ignores: ["target"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["tests/**", "docs/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["tests/**", "docs/**", "src/wasm/build.js"],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -47,19 +47,21 @@ impl Workbench {
         self.raw(&format!("GET {path}{} HTTP/1.1\nHost: HOST", self.query), "")
     }
 
+    /// In HTTP 1.0, whose answers do not come in chunks.
     fn post(&self, name: &str, request: Value) -> (u16, Value) {
         let body = request.to_string();
         let head = format!(
-            "POST /api/{name}{} HTTP/1.1\nHost: HOST\nOrigin: http://HOST\nContent-Type: application/json\nContent-Length: {}",
+            "POST /api/{name}{} HTTP/1.0\nHost: HOST\nOrigin: http://HOST\nContent-Type: application/json\nContent-Length: {}",
             self.query,
             body.len()
         );
         let (status, answer) = self.raw(&head, &body);
-        (status, serde_json::from_str(&answer).unwrap())
+        let mut last: Value = serde_json::from_str(answer.lines().last().unwrap()).unwrap();
+        (status, last.get_mut("answer").map(Value::take).unwrap_or(last))
     }
 
     fn file(&self) -> Value {
-        serde_json::from_str(&self.get("/api/file").1).unwrap()
+        serde_json::from_str::<Value>(&self.get("/api/file").1).unwrap()["answer"].take()
     }
 
     fn save(&self, seen: &Value, text: &str) -> Value {
@@ -143,13 +145,12 @@ fn pasted_rules_cannot_extend_a_file() {
         ["rulesets/uril.sow", "./uril", "Cargo.toml", &whole.to_str().unwrap().replace('\\', "/")]
     {
         let request = json!({ "rules": format!("game \"x\"\nextends \"{path}\"") });
-        assert_eq!(bench.post("check", request.clone()).1["loads"], false, "{path}");
-        assert_eq!(bench.post("play", request).0, 422, "{path}");
+        assert!(bench.post("play", request).1["problems"].is_array(), "{path}");
     }
-    assert_eq!(bench.post("game", json!("rulesets/uril.sow")).0, 422);
+    assert!(bench.post("game", json!("rulesets/uril.sow")).1["problems"].is_array());
     assert_eq!(
-        bench.post("check", json!({ "rules": "game \"x\"\nextends \"uril\"" })).1["loads"],
-        true
+        bench.post("play", json!({ "rules": "game \"x\"\nextends \"uril\"" })).1["plies"],
+        0
     );
 }
 
@@ -165,8 +166,8 @@ fn a_request_is_bounded_in_size_and_time_and_the_server_lives_on() {
         "rules": read("rulesets/uril.sow"), "games": "1000000000000", "south": "random", "north": "random",
         "random_plies": "0",
     });
-    let (status, answer) = bench.post("simulate", request);
-    assert!(status == 503 && answer.to_string().contains("stopped after 1 second"), "{answer}");
+    let (_, answer) = bench.post("simulate", request);
+    assert!(answer.to_string().contains("stopped after 1 second"), "{answer}");
     assert_eq!(bench.get("/").0, 200);
 }
 

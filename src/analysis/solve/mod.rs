@@ -7,7 +7,9 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use self::search::{BEYOND, Search, Successor};
 use self::table::Table;

@@ -5,7 +5,7 @@
 //! without repeating a position, and holds however the position was reached.
 
 use std::collections::BTreeSet;
-use std::time::Instant;
+use web_time::Instant;
 
 use smallvec::SmallVec;
 

@@ -65,6 +65,16 @@ impl Animation {
 
     /// Plays a legal move.
     pub(crate) fn play(game: &mut Game, ply: &Move) -> Animation {
+        Animation::watch(game, ply, None)
+    }
+
+    /// A legal move as far as one of its choices, counted from 0 as they are written.
+    pub(crate) fn until_choice(game: &Game, ply: &Move, choice: usize) -> Option<Animation> {
+        let (answer, _) = ply.answers.iter().enumerate().filter(|it| !it.1.forced).nth(choice)?;
+        Some(Animation::watch(&mut game.clone(), ply, Some(answer)))
+    }
+
+    fn watch(game: &mut Game, ply: &Move, answers_left: Option<usize>) -> Animation {
         let (rules, before) = (game.rules.clone(), game.now);
         let origin = ply.origin();
         let mut animator = Animator {
@@ -81,15 +91,29 @@ impl Animation {
             lap: Default::default(),
             animation: Animation::still(game),
             is_new_round: false,
+            answers_left,
+            is_paused: false,
         };
         animator.whole.0.origin = origin;
         game.play_legal(ply, &mut animator);
-        let Animator { whole: (trail, mut narrator), mut animation, is_new_round, .. } = animator;
+        let Animator {
+            whole: (trail, mut narrator),
+            mut animation,
+            is_new_round,
+            is_paused,
+            probe,
+            ..
+        } = animator;
+        animation.told = narrator.tell(&rules);
+        if is_paused {
+            animation.scene =
+                Scene { position: probe.position, trail, to_move: Some(probe.position.mover) };
+            return animation;
+        }
         // Marks would mislead on a board that has been laid out afresh.
         let is_relaid = is_new_round && game.outcome().is_none();
         animation.scene =
             Scene { trail: if is_relaid { Trail::default() } else { trail }, ..Scene::of(game) };
-        animation.told = narrator.tell(&rules);
         if matches!(&animation.laps[..], [(only, _)] if only.position.seeds == game.now.seeds) {
             animation.laps.clear();
         }
@@ -110,10 +134,20 @@ struct Animator<'a> {
     lap: (Trail, Narrator),
     animation: Animation,
     is_new_round: bool,
+    /// Before the choice at which it stops watching, if there is one.
+    answers_left: Option<usize>,
+    is_paused: bool,
 }
 
 impl Observer for Animator<'_> {
     fn see(&mut self, rule: Option<RuleId>, event: Event) {
+        if let (Event::Asked { is_open: true }, Some(left)) = (&event, &mut self.answers_left) {
+            self.is_paused |= *left == 0;
+            *left = left.saturating_sub(1);
+        }
+        if self.is_paused {
+            return;
+        }
         self.whole.1.see(rule, event.clone());
         if self.animation.all_laps < LAPS_SHOWN {
             self.lap.1.see(rule, event.clone());

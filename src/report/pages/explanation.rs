@@ -2,11 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::{scrolling, words};
-use crate::engine::Game;
+use super::{scrolling, start, words};
 use crate::program::Ruleset;
-use crate::report::drawing::animation::Scene;
-use crate::report::drawing::board::Board;
 use crate::report::explanation::sections;
 
 pub(crate) fn report(rules: &Ruleset) -> Markup {
@@ -17,7 +14,7 @@ pub(crate) fn report(rules: &Ruleset) -> Markup {
                 p.told style={"margin-left:" (1.5 * *depth as f32) "em"} { (words(line)) }
             }
             @if !section.drawing.is_empty() {
-                (scrolling("The start", Board::new(&rules.program).svg(&Scene::of(&Game::new(rules)))))
+                (scrolling("The start", start(rules)))
             }
         }
     }

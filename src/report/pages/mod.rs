@@ -2,15 +2,23 @@
 //!
 //! maud escapes all that is put in a page, so `PreEscaped` is only for the project's own markup.
 
+pub(crate) mod catalogue;
 pub(crate) mod explanation;
+pub(crate) mod identification;
 pub(crate) mod replay;
 pub(crate) mod simulation;
 pub(crate) mod verification;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use serde_json::Value;
 
 use crate::diagnostic::Problem;
+use crate::engine::Game;
+use crate::program::Ruleset;
 use crate::report::drawing;
+use crate::report::drawing::animation::Scene;
+use crate::report::drawing::board::Board;
+use crate::text::words::as_sentence;
 
 const STYLE: &str = include_str!("page.css");
 /// Steps through the games of a [`replay::ReplayPage`].
@@ -45,6 +53,16 @@ pub(crate) fn scrolling(label: &str, content: Markup) -> Markup {
     html! { div.scrolling tabindex="0" role="group" aria-label=(label) { (content) } }
 }
 
+/// A button that shows only in the workbench, whose script does the `deed`.
+fn act(label: &str, deed: Value) -> Markup {
+    html! { button.act type="button" data-act=(deed) { (label) } }
+}
+
+/// The board as a game begins.
+pub(crate) fn start(rules: &Ruleset) -> Markup {
+    Board::new(&rules.program).svg(&Scene::of(&Game::new(rules)))
+}
+
 /// The first row holds the headings.
 fn table(label: &str, rows: &[Vec<String>]) -> Markup {
     let table = html! {
@@ -72,7 +90,7 @@ fn words(sentence: &str) -> Markup {
 fn problem(problem: &Problem) -> Markup {
     html! {
         @for part in problem.parts() {
-            p { (words(&crate::text::words::capitalised(&part.to_string()))) }
+            p { (words(&as_sentence(&part.to_string()))) }
             @if let Some(place) = part.place() {
                 @let (before, at, after) = place.pieces();
                 figure.quotation {
@@ -80,7 +98,11 @@ fn problem(problem: &Problem) -> Markup {
                     figcaption { (place.file) ":" (place.line) }
                 }
             }
-            @if let Some(help) = miette::Diagnostic::help(&part) { p.lines { (words(&help.to_string())) } }
+            @if !part.advice().is_empty() { p.lines { (words(part.advice())) } }
         }
     }
+}
+
+pub(crate) fn warnings(all: &[Problem]) -> Markup {
+    html! { @for it in all { div.finding.unsure { (problem(it)) } } }
 }

@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{VIEWER, problem, scrolling};
+use super::{VIEWER, act, problem, scrolling, words};
 use crate::board::ByPlayer;
 use crate::diagnostic::{Error, Problem};
 use crate::engine::Game;
@@ -19,6 +19,7 @@ use crate::report::drawing::board::Board;
 use crate::report::drawing::plot;
 use crate::report::narration::Narrator;
 use crate::report::replaying::{self, Tally};
+use serde_json::json;
 
 /// The games of a page, gathered one by one. Past its limits, those that disagree come first.
 #[derive(Default)]
@@ -73,7 +74,7 @@ impl ReplayPage {
 
     pub(crate) fn add(
         &mut self,
-        title: &str,
+        (title, number): (&str, u64),
         transcript: &Transcript,
         replay: &Replay,
         corrections: Option<&Corrections>,
@@ -82,8 +83,13 @@ impl ReplayPage {
         self.title = Some(replay.game().rules.title());
         let Some(room) = self.room(agrees) else { return };
         let fits = replay.game().plies() < room || self.pictures == 0;
-        let viewer = fits.then(|| self.viewer(transcript, replay, corrections, room));
-        self.verdicts.push((replaying::verdict(title, replay).trim_end().into(), agrees, viewer));
+        let viewer = fits
+            .then(|| self.viewer(transcript, replay, mendings(number, replay, corrections), room));
+        self.verdicts.push((
+            replaying::verdict(title, replay, diagram::standing).trim_end().into(),
+            agrees,
+            viewer,
+        ));
     }
 
     fn picture(&mut self, board: &Board, scene: &Scene, told: Vec<String>) -> Picture {
@@ -122,7 +128,7 @@ impl ReplayPage {
         &mut self,
         transcript: &Transcript,
         replay: &Replay,
-        corrections: Option<&Corrections>,
+        mendings: Markup,
         room: usize,
     ) -> Markup {
         let (reading, rules) = (&replay.reading, &replay.game().rules);
@@ -198,8 +204,7 @@ impl ReplayPage {
                             p { strong { "✗ The record " (verdict) " at ply " (disagreement.ply()) "." } }
                             (problem(disagreement.problem()))
                             @if game.outcome().is_none() { p { "Legal moves now: " (game.legal_text()) } }
-                            @let mending = replaying::suggestions(replay, corrections);
-                            @if !mending.is_empty() { p.lines { (mending.trim()) } }
+                            (mendings)
                         }
                     }
                     p.faint { "Position: " code.position {} }
@@ -217,7 +222,7 @@ impl ReplayPage {
         }
     }
 
-    pub(crate) fn report(&self, tally: &Tally) -> Markup {
+    fn report(&self, tally: &Tally) -> Markup {
         let mut parts: Vec<_> = self.parts.iter().map(|(part, number)| (number, part)).collect();
         parts.sort_unstable();
         let ReplayPage { verdicts, warnings, .. } = self;
@@ -241,7 +246,7 @@ impl ReplayPage {
                         }
                     }
                 }
-                @for warning in warnings { div.finding.unsure { (problem(warning)) } }
+                (super::warnings(warnings))
                 noscript { p { "Stepping through a game needs JavaScript. Open this file in a browser." } }
                 div.shown {}
                 @for (verdict, _, viewer) in verdicts {
@@ -260,5 +265,30 @@ impl ReplayPage {
         let title = title.map_or("Recorded games".into(), |it| format!("A game of {it}"));
         let script = format!("{VIEWER}\nview(find(document, \".gallery\"), document);\n");
         super::page(&title, &self.report(tally).into_string(), Some(&script))
+    }
+}
+
+/// What would make the game of this number agree. An option comes first, as it asks for no slip to be believed.
+fn mendings(game: u64, replay: &Replay, corrections: Option<&Corrections>) -> Markup {
+    let corrections = corrections.filter(|it| replay.settings.is_empty() || !it.found.is_empty());
+    html! {
+        @if !replay.settings.is_empty() {
+            p { "The record agrees as it stands with any one of these options:" }
+            ul.mendings {
+                @for (name, value) in &replay.settings {
+                    li { (words(&format!("`{name}={value}`"))) (act("Replay with it", json!({ "set": [name, value] }))) }
+                }
+            }
+        }
+        @if let Some(corrections) = corrections {
+            @let (lead, scope) = replaying::about_slips(corrections, &replay.reading);
+            p { (lead) }
+            ul.mendings {
+                @for (at, it) in corrections.found.iter().enumerate() {
+                    li { span { (it) } (act("Correct it", json!({ "correct": [game, at] }))) }
+                }
+            }
+            @if let Some(scope) = scope { p { (scope) } }
+        }
     }
 }

@@ -7,18 +7,23 @@ use crate::analysis::simulate::Simulation;
 use crate::analysis::statistics::Share;
 use crate::analysis::sweep::Run;
 use crate::analysis::totals::Totals;
-use crate::board::Player;
+
 use crate::program::Ruleset;
 use crate::report::drawing::plot;
 use crate::report::simulation::{self, percent, spread_text};
-use crate::text::words::count;
+use crate::text::words::{capitalised, count};
 
 /// Combinations of a sweep that get plots of their own.
 const PLOTTED: usize = 100;
 
-pub(crate) fn report(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> Markup {
+pub(crate) fn report(
+    rules: &Ruleset,
+    origin: &str,
+    simulation: &Simulation,
+    runs: &[Run],
+) -> Markup {
     html! {
-        p { (simulation::heading(rules, simulation).trim_end()) "." }
+        p { (simulation::heading(rules, origin, simulation).trim_end()) "." }
         @match runs {
             [(only, totals)] if only.settings.is_empty() => (plots(rules, simulation, totals)),
             _ => (sweep(rules, simulation, runs)),
@@ -31,11 +36,21 @@ fn sweep(rules: &Ruleset, simulation: &Simulation, runs: &[Run]) -> Markup {
         let settings = combination.settings.iter().map(|(name, value)| format!("{name}={value}"));
         settings.collect::<Vec<_>>().join(" ")
     };
-    let wins = |run: &Run| Some((name(run), run.1.share(run.1.wins[Player::South])?));
-    let heading = if rules.program.table.solitaire { "Games solved" } else { "South's wins" };
+    let results: Vec<_> =
+        runs.iter().map(|run| simulation::sweep_results(rules, runs, run)).collect();
+    let shares = |result: usize| -> Vec<_> {
+        let share = |(run, all): (&Run, &Vec<(_, Option<u64>)>)| {
+            Some((name(run), run.1.share(all[result].1?)?))
+        };
+        runs.iter().zip(&results).filter_map(share).collect()
+    };
     html! {
-        h2 { (heading) }
-        (plot::shares(heading, &runs.iter().filter_map(wins).collect::<Vec<_>>()))
+        @if let Some(caution) = simulation::sweep_caution(runs) { div.finding.unsure { p { (caution) } } }
+        div.plots {
+            @for (at, (result, _)) in results[0].iter().enumerate() {
+                section { h2 { (capitalised(result)) } (plot::shares(result, &shares(at))) }
+            }
+        }
         (table("Every combination", &simulation::sweep_table(rules, runs)))
         p.faint { (simulation::SWEEP_KEY) }
         h2 { "Each combination" }
@@ -93,7 +108,7 @@ fn plots(rules: &Ruleset, simulation: &Simulation, totals: &Totals) -> Markup {
                 section {
                     h2 { (heading) }
                     (plot::histogram(heading, unit, &spread.counts()))
-                    p { (crate::text::words::capitalised(&spread_text(spread, ""))) "." }
+                    p { (capitalised(&spread_text(spread, ""))) "." }
                 }
             }
             section {

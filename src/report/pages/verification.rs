@@ -11,21 +11,11 @@ use crate::verify::account::Account;
 use crate::verify::{Conclusion, JudgedAccount, JudgedSentence, Verdict};
 
 pub(crate) fn report(report: &JudgedAccount, account: &Account, is_strict: bool) -> Markup {
-    let standing = match report.conclusion() {
-        Conclusion::Obeys if verification::reservations(report).is_empty() => "agrees",
-        Conclusion::Obeys => "unsure",
-        Conclusion::Incomplete if !is_strict => "unsure",
-        _ => "disagrees",
-    };
     html! {
         dl.facts {
             @for (name, value) in verification::credentials(report, account) { dt { (name) } dd { (value) } }
         }
-        div.finding.(standing) {
-            p { strong { (verification::conclusion(report, is_strict)) } }
-            p { (verification::counts(report)) }
-            @for remark in verification::reservations(report) { p { (remark) } }
-        }
+        (conclusion(report, is_strict))
         h2 { "The description" }
         p.faint { "Open a sentence to see what it was taken to say, and how that was tried." }
         ol.account {
@@ -40,6 +30,35 @@ pub(crate) fn report(report: &JudgedAccount, account: &Account, is_strict: bool)
                 } }
             }
         }
+        (openings(report))
+        h2 { "How to read this" }
+        dl.facts {
+            @for verdict in verification::VERDICTS {
+                dt.(verdict) { (badge(verdict)) } dd { "The sentence " (about(verdict).1) "." }
+            }
+        }
+        (Board::new(&report.rules.program).key())
+    }
+}
+
+pub(crate) fn conclusion(report: &JudgedAccount, is_strict: bool) -> Markup {
+    let standing = match report.conclusion() {
+        Conclusion::Obeys if verification::reservations(report).is_empty() => "agrees",
+        Conclusion::Obeys => "unsure",
+        Conclusion::Incomplete if !is_strict => "unsure",
+        _ => "disagrees",
+    };
+    html! {
+        div.finding.(standing) {
+            p { strong { (verification::conclusion(report, is_strict)) } }
+            p { (verification::counts(report)) }
+            @for remark in verification::reservations(report) { p { (remark) } }
+        }
+    }
+}
+
+pub(crate) fn openings(report: &JudgedAccount) -> Markup {
+    html! {
         @if let Some(openings) = &report.openings {
             h2 { (verification::OPEN) }
             p { (verification::changes_tried(report, openings)) }
@@ -53,13 +72,6 @@ pub(crate) fn report(report: &JudgedAccount, account: &Account, is_strict: bool)
             }
             @for settled in &openings.settled { p { (words(&verification::settled(settled))) } }
         }
-        h2 { "How to read this" }
-        dl.facts {
-            @for verdict in verification::VERDICTS {
-                dt.(verdict) { (badge(verdict)) } dd { "The sentence " (about(verdict).1) "." }
-            }
-        }
-        (Board::new(&report.rules.program).key())
     }
 }
 
@@ -75,7 +87,7 @@ fn meant(sentence: &JudgedSentence) -> Markup {
 }
 
 /// Its sign, and what it says of a sentence.
-fn about(verdict: Verdict) -> (&'static str, &'static str) {
+pub(crate) fn about(verdict: Verdict) -> (&'static str, &'static str) {
     match verdict {
         Verdict::Holds => {
             ("✓", "was understood and tried, and was always obeyed: evidence, not proof")
@@ -94,7 +106,7 @@ pub(crate) fn badge(verdict: Verdict) -> Markup {
     html! { span.verdict { span aria-hidden="true" { (about(verdict).0) " " } (verdict) } }
 }
 
-fn passages(all: &[Passage]) -> Markup {
+pub(crate) fn passages(all: &[Passage]) -> Markup {
     let is_point = |it: &Passage| matches!(it, Passage::Point(..));
     html! {
         @for run in all.chunk_by(|a, b| is_point(a) && is_point(b)) {

@@ -1,13 +1,16 @@
-// Requests to the server, where all rules are run.
+// Asks for work. All rules are run in Rust, by a server or by a web worker.
 
-import { find, make, words } from "../../report/pages/viewer.js";
+import { make, words } from "../../report/pages/viewer.js";
 
 /**
  * @typedef {{severity: string, message: string, help: string | null, file: string | null,
  *   line: number | null, column: number | null, length: number | null}} Problem
+ * @typedef {{percent?: number, answer?: any, problems?: Problem[]}} Line of a job's output
+ * @typedef {(job: string, request: Blob | null, signal: AbortSignal, hear: (line: Line) => void)
+ *   => Promise<void>} Reach does a job, or stops it at the signal
  */
 
-/** The server's reasons for not doing what was asked. */
+/** The reasons why a job was not done. */
 export class Refusal extends Error {
   /** @param {Problem[]} problems */
   constructor(problems) {
@@ -16,73 +19,76 @@ export class Refusal extends Error {
   }
 }
 
-/** The server is gone, or a newer request has taken this one's place. */
-class NoAnswer extends Error {}
+/** It was stopped, or a newer request has taken its place. */
+export class Dropped extends Error {}
 
 /** @type {Map<string, AbortController>} */
 const waiting = new Map();
-export const server = { largest: Infinity, onReturn: () => {} };
+/** @type {{reach: Reach, largest: number}} */
+export const core = { reach: async () => {}, largest: Infinity };
 
 /**
  * Gives up a request, which also stops its work.
- * @param {string} name
+ * @param {string} channel
  * @returns {void}
  */
-export function drop(name) {
-  waiting.get(name)?.abort();
+export function drop(channel) {
+  waiting.get(channel)?.abort();
 }
 
 /**
- * Only the latest request of each name is answered.
- * @param {string} name
- * @param {unknown} [request] a file, or anything for JSON; without it, nothing is posted
+ * Only the latest request on a channel is answered.
+ * @param {string} job
+ * @param {unknown} [request] a file, or anything for JSON
+ * @param {{channel?: string, onPercent?: (percent: number) => void}} [how]
  * @returns {Promise<any>}
  */
-export async function ask(name, request) {
+export async function ask(job, request, { channel = job, onPercent } = {}) {
   const body = request instanceof Blob ? request : new Blob([JSON.stringify(request ?? null)]);
-  if (body.size > server.largest) {
-    throw new Error(`This is over the workbench's limit of ${server.largest >> 20} MB.`);
+  if (body.size > core.largest) {
+    throw new Error(`This is over the workbench's limit of ${core.largest >> 20} MB.`);
   }
-  const type = request instanceof Blob ? "application/octet-stream" : "application/json";
-  const post =
-    request === undefined ? {} : { method: "POST", headers: { "Content-Type": type }, body };
   const control = new AbortController();
-  const line = request !== undefined && name === "file" ? "saving" : name;
-  drop(line);
-  waiting.set(line, control);
-  const offline = find(document, "#offline");
-  let response, answer;
+  drop(channel);
+  waiting.set(channel, control);
+  /** @type {Line} */
+  let last = {};
+  /** @param {Line} line */
+  const hear = (line) => (line.percent === undefined ? (last = line) : onPercent?.(line.percent));
   try {
-    response = await fetch(`/api/${name}${location.search}`, { ...post, signal: control.signal });
-    answer = await response.json();
-  } catch {
-    if (!control.signal.aborted) offline.hidden = false;
-    throw new NoAnswer();
+    await core.reach(job, request === undefined ? null : body, control.signal, hear);
+  } catch (error) {
+    if (!control.signal.aborted) throw error;
   }
-  if (!offline.hidden) {
-    offline.hidden = true;
-    setTimeout(server.onReturn);
-  }
-  if (control.signal.aborted) throw new NoAnswer();
-  if (!response.ok) throw new Refusal(answer.problems);
-  return answer;
+  if (control.signal.aborted) throw new Dropped();
+  waiting.delete(channel);
+  if (last.problems) throw new Refusal(last.problems);
+  if (!("answer" in last)) throw new Error("The work broke off, perhaps for want of memory.");
+  return last.answer;
 }
 
 /**
  * @param {Problem} problem
  * @returns {(Node | string)[]}
  */
-export function told(problem) {
-  const help = problem.help
-    ? [make("p", { className: "faint lines" }, ...words(problem.help))]
-    : [];
-  return [...words(problem.message[0].toUpperCase() + problem.message.slice(1)), ...help];
+export function told({ message, help }) {
+  const below = help ? [make("p", { className: "faint lines" }, ...words(help))] : [];
+  return [...words(message), ...below];
+}
+
+/**
+ * A problem with its file and line.
+ * @param {Problem} it
+ * @returns {HTMLElement}
+ */
+export function placed(it) {
+  return make("div", {}, it.line ? `Line ${it.line} of ${it.file}: ` : "", ...told(it));
 }
 
 /**
  * Does some work, and shows in a box why it failed, if it does.
  * @param {HTMLElement} box
- * @param {() => Promise<unknown>} work
+ * @param {() => unknown} work
  * @returns {Promise<void>}
  */
 export async function attempt(box, work) {
@@ -90,23 +96,9 @@ export async function attempt(box, work) {
   try {
     await work();
   } catch (error) {
-    if (error instanceof NoAnswer) return;
-    /** @param {Problem} it */
-    const placed = (it) =>
-      make("div", {}, it.line ? `${it.file}, line ${it.line}: ` : "", ...told(it));
+    if (error instanceof Dropped) return;
     const reason = error instanceof Error ? error.message : String(error);
     box.replaceChildren(...(error instanceof Refusal ? error.problems.map(placed) : [reason]));
     box.hidden = false;
   }
-}
-
-/**
- * @param {string} name
- * @param {string} text
- * @returns {void}
- */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,4 +1,6 @@
-// All that the user has typed or played, kept in the browser at every change.
+// The user's rulesets, each with its options and its game on the board.
+
+import * as storage from "./storage.js";
 
 /**
  * @typedef {object} Line a game on the board
@@ -17,13 +19,12 @@
  * @property {string | null} version of the file that held it
  * @property {boolean} wasSavedHere whether that text came from this page
  * @property {Record<string, string>} options
- * @property {Record<string, string>} fields what was pasted or chosen in the forms
+ * @property {Record<string, string>} fields what was chosen in the form that simulates
  * @property {Line} line
  * @property {Line | null} earlier the line that it replaced
  * @property {Record<string, string>} seats who began on each side
  */
 
-const PREFIX = "sow/1/";
 /** Each part is stored alone and only when it changes, so that a move in one tab cannot undo typing in another.
  * @type {Record<string, (keyof Draft)[]>} */
 const PARTS = {
@@ -35,9 +36,6 @@ const PARTS = {
 /** Each draft's parts as they were last read or written.
  * @type {WeakMap<Draft, Record<string, string>>} */
 const seen = new WeakMap();
-/** What the browser would not store, which lasts only as long as the page.
- * @type {Map<string, Draft>} */
-const unstored = new Map();
 
 /**
  * @param {string} id
@@ -59,16 +57,26 @@ export function fresh(id, name, rules) {
 }
 
 /**
+ * One that has no file here, and is not the catalogue's.
+ * @param {string} name
+ * @param {string} rules
+ * @returns {Draft}
+ */
+export function copy(name, rules) {
+  return fresh(`copy:${storage.newId()}`, name, rules);
+}
+
+/**
  * Brings one part of a draft up to date with the browser's store.
  * @param {Draft} draft
  * @param {string} part
  * @returns {boolean} whether the store has it
  */
 export function refresh(draft, part) {
-  const stored = localStorage.getItem(`${PREFIX}${part}/${draft.id}`);
+  const stored = Object.hasOwn(PARTS, part) ? storage.get(`${part}/${draft.id}`) : null;
   if (stored === null) return false;
-  Object.assign(draft, JSON.parse(stored));
-  seen.set(draft, { ...seen.get(draft), [part]: stored });
+  Object.assign(draft, stored);
+  seen.set(draft, { ...seen.get(draft), [part]: JSON.stringify(stored) });
   return true;
 }
 
@@ -78,18 +86,8 @@ export function refresh(draft, part) {
  */
 export function recall(id) {
   const draft = fresh(id, "", "");
-  try {
-    return (
-      unstored.get(id) ??
-      (Object.keys(PARTS)
-        .filter((it) => refresh(draft, it))
-        .includes("text")
-        ? draft
-        : null)
-    );
-  } catch {
-    return null;
-  }
+  const found = Object.keys(PARTS).filter((it) => refresh(draft, it));
+  return found.includes("text") ? draft : null;
 }
 
 /**
@@ -97,16 +95,12 @@ export function recall(id) {
  * @returns {void}
  */
 export function store(draft) {
-  try {
-    for (const [part, names] of Object.entries(PARTS)) {
-      const now = JSON.stringify(Object.fromEntries(names.map((name) => [name, draft[name]])));
-      if (seen.get(draft)?.[part] === now) continue;
-      localStorage.setItem(`${PREFIX}${part}/${draft.id}`, now);
+  for (const [part, names] of Object.entries(PARTS)) {
+    const value = Object.fromEntries(names.map((name) => [name, draft[name]]));
+    const now = JSON.stringify(value);
+    if (seen.get(draft)?.[part] !== now && storage.set(`${part}/${draft.id}`, value)) {
       seen.set(draft, { ...seen.get(draft), [part]: now });
     }
-    unstored.delete(draft.id);
-  } catch {
-    unstored.set(draft.id, draft);
   }
 }
 
@@ -115,39 +109,37 @@ export function store(draft) {
  * @returns {void}
  */
 export function forget(id) {
-  unstored.delete(id);
-  if (recall(id))
-    Object.keys(PARTS).forEach((it) => localStorage.removeItem(`${PREFIX}${it}/${id}`));
-}
-
-/** @returns {boolean} */
-export function isAllStored() {
-  return unstored.size === 0;
+  Object.keys(PARTS).forEach((it) => storage.remove(`${it}/${id}`));
 }
 
 /** @returns {Draft[]} */
 export function all() {
-  const [ids, lead] = [new Set(unstored.keys()), `${PREFIX}text/`];
-  try {
-    for (const key of Object.keys(localStorage)) {
-      if (key.startsWith(lead)) ids.add(key.slice(lead.length));
-    }
-  } catch {
-    // A browser may forbid storage altogether.
-  }
-  return [...ids].sort().flatMap((id) => recall(id) ?? []);
+  return storage.ids("text").flatMap((id) => recall(id) ?? []);
 }
 
 /**
- * Calls back whenever another tab changes a part of a draft.
- * @param {(id: string, part: string) => void} callback
- * @returns {void}
+ * @param {Draft} draft
+ * @returns {boolean}
  */
-export function watch(callback) {
-  addEventListener("storage", ({ key }) => {
-    const [part, ...id] = key?.startsWith(PREFIX) ? key.slice(PREFIX.length).split("/") : [];
-    if (part) callback(id.join("/"), part);
-  });
+export function isEdited(draft) {
+  return draft.rules !== draft.original;
 }
 
-addEventListener("beforeunload", (event) => isAllStored() || event.preventDefault());
+/**
+ * The name that a text gives its game, even if it does not load.
+ * @param {string} rules
+ * @returns {string}
+ */
+export function title(rules) {
+  return rules.match(/^game\s+["“](.+?)["”]\s*(#.*)?$/im)?.[1].replace(/\\(.)/g, "$1") ?? "";
+}
+
+/**
+ * What the user knows it by: its file, or else the name in its text once that has been changed.
+ * @param {Draft} draft
+ * @returns {string}
+ */
+export function label({ id, name, rules, original }) {
+  const isRenamed = !id.startsWith("file:") && title(rules) !== title(original);
+  return (isRenamed && title(rules)) || name;
+}

@@ -93,8 +93,9 @@ export function goTo(row, column) {
 /**
  * Types at the caret. Only this old command leaves the browser's undo intact.
  * @param {string} text
+ * @returns {void}
  */
-function type(text) {
+export function type(text) {
   if (document.execCommand("insertText", false, text)) return;
   area.setRangeText(text, area.selectionStart, area.selectionEnd, "end");
   area.dispatchEvent(new Event("input"));
@@ -106,6 +107,7 @@ function type(text) {
  * @returns {void}
  */
 export function append(text) {
+  find(document, "#as-text").click();
   area.focus({ preventScroll: true });
   area.setSelectionRange(area.value.length, area.value.length);
   type((area.value.endsWith("\n") ? "\n" : "\n\n") + text);
@@ -114,7 +116,7 @@ export function append(text) {
 
 // Enter keeps the indentation. Tab is left to the keyboard's way round the page.
 area.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing) return;
+  if (event.key !== "Enter" || event.isComposing || event.defaultPrevented) return;
   const before = area.value.slice(0, area.selectionStart);
   const indent = before.slice(before.lastIndexOf("\n") + 1).match(/^[ \t]+(?=\S)/);
   if (!indent) return;

@@ -1,23 +1,37 @@
-// The board to play on.
+// The board to play on, with its list of moves.
 
 import { find, follow, make, words } from "../../report/pages/viewer.js";
-import { ask, attempt, download, drop } from "./asking.js";
+import { ask, attempt, drop } from "./asking.js";
 import { append } from "./editor.js";
-import { draft, keep } from "./keeping.js";
+import { download, slug } from "./files.js";
+import { draft, gameName, keep } from "./keeping.js";
+import { button, control, on, option, part, pause, roving } from "./parts.js";
+import { NAMES, fillSetup, setUp } from "./setup.js";
 
 /**
- * @typedef {{rules: string, options: Record<string, string>}} Rules
- * @typedef {{name: string, holds: string, place: number, is_gap: boolean}} Pit
- * @typedef {{rows: Pit[][], stores: number[], mover: number, extras: string}} Setup
+ * @typedef {import("./drafts.js").Line} Line
  * @typedef {{begun: string, question: string, answers: string[]}} Asks
- * @typedef {{board: string, key: string, laps: string[], heading: string, told: string[],
- *   standing: string, position: string, moves: string[], refusal: string | null, is_made: boolean,
- *   start: string, is_swapped: boolean,
- *   asks: Asks | null, record: string, setup: Setup, seat: string}} View
+ * @typedef {object} View
+ * @property {string} board
+ * @property {string} key
+ * @property {{board: string, told: string[]}[]} laps of the last move, or of the one being made
+ * @property {number} all_laps
+ * @property {string} heading
+ * @property {string[]} told
+ * @property {string} standing
+ * @property {string} position
+ * @property {string} start
+ * @property {{name: string, seat: string}[]} line with any moves that were taken back
+ * @property {number} plies
+ * @property {string | null} refusal why the game stops short
+ * @property {boolean} is_made
+ * @property {boolean} is_swapped
+ * @property {string} seat where the person to move began
+ * @property {Asks | null} asks
+ * @property {string} record
+ * @property {import("./setup.js").Setup} setup
  */
 
-const NAMES = ["South", "North", "East", "West", "Centre"];
-const SEATS = NAMES.map((name) => name.toLowerCase());
 const PLAYERS = ["person", "random", "easy", "medium", "hard"];
 /** @type {Record<string, string | undefined>} */
 const WAYS = { cw: "↻ clockwise", ccw: "↺ anticlockwise" };
@@ -25,52 +39,65 @@ const WAYS = { cw: "↻ clockwise", ccw: "↺ anticlockwise" };
 const LAP = 450;
 const ALL_LAPS = 3000;
 
-const table = find(document, "#table");
-const board = find(document, "#board");
-const asks = find(document, "#asks");
-const trouble = find(document, "#trouble");
-/** @param {string} id */
-const field = (id) => /** @type {HTMLInputElement} */ (find(document, `#${id}`));
-/** @param {number} milliseconds */
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const [board, asks, trouble, list] = ["#board", "#asks", "#trouble", "#line"].map(part);
 
 /** The last rules that loaded.
- * @type {Rules | null} */
+ * @type {import("./keeping.js").Rules | null} */
 let rules = null;
 /** @type {View | null} */
 let view = null;
+/** The lap that is shown. One past the last is the move as a whole. */
+let lap = 0;
 /** Counts the showings, so that one which has been overtaken stops. */
 let showing = 0;
+/** Whether the computer may move even though later moves would be lost. */
+let isUrged = false;
 
-/** The set-up that the forms were last filled with, so that what is typed there outlasts a redraw. */
-let filled = "";
+/** @param {string} seat */
+const isPerson = (seat) => (draft.seats[seat] ?? "person") === "person";
 
-const request = () => ({
-  ...rules,
-  start: draft.line.start,
-  moves: draft.line.moves.slice(0, draft.line.plies),
-});
+/** @returns {string | null} the position on the board */
+export function position() {
+  return view?.position ?? null;
+}
 
 /**
  * Plays the game so far under other rules, or under none.
- * @param {Rules | null} next
+ * @param {import("./keeping.js").Rules | null} next
  * @returns {void}
  */
 export function useRules(next) {
   rules = next;
-  for (const seat of SEATS) field(seat).value = draft.seats[seat] ?? "person";
-  if (rules) return void show();
-  [showing, view] = [showing + 1, null];
+  if (rules) return void show(draft.line);
+  [showing, view, isUrged] = [showing + 1, null, false];
   ["play", "think", "example"].forEach(drop);
-  table.hidden = true;
+  part("#table").hidden = true;
 }
 
 /**
- * Puts another game on the board. One that is not just its beginning stays as the previous game.
- * @param {import("./drafts.js").Line} line
+ * Lets the computer move the next time that the board is shown.
  * @returns {void}
  */
-export function replaceLine(line) {
+export function playOn() {
+  isUrged = true;
+}
+
+/**
+ * Puts a game from the start on the board.
+ * @param {string[]} moves
+ * @returns {void}
+ */
+export function showLine(moves) {
+  show({ start: "", moves, plies: moves.length });
+  board.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * A game that is not just the beginning of the new one stays as the previous game.
+ * @param {Line} line
+ */
+function replaceLine(line) {
+  if (JSON.stringify(line) === JSON.stringify(draft.line)) return;
   const { start, moves } = draft.line;
   const isKept = start === line.start && moves.every((move, at) => move === line.moves[at]);
   if (!isKept && (start || moves.length)) draft.earlier = draft.line;
@@ -79,176 +106,223 @@ export function replaceLine(line) {
 }
 
 /**
- * @param {string} [begun] a move to make, or the start of one
- * @param {string} [start] a position to set up first
+ * Nothing changes until the answer comes, so what fails is not done later.
+ * @param {Line} line
+ * @param {{begun?: string, is_new?: boolean}} [more] a move or its start; or that the position was just typed
  * @returns {Promise<void>}
  */
-function show(begun = "", start) {
+function show(line, more = {}) {
   const turn = ++showing;
   drop("think");
   return attempt(trouble, async () => {
     if (!rules) return;
-    const afresh = start === undefined ? {} : { start, moves: [], is_new: true };
-    table.hidden = false;
+    part("#table").hidden = false;
     /** @type {View} */
-    const next = await ask("play", { ...request(), begun, ...afresh });
-    if (next.is_made || start !== undefined) {
-      // A move that was taken back and is made again keeps those that followed it.
-      const isRetraced =
-        next.is_made &&
-        next.start === draft.line.start &&
-        next.moves.every((move, at) => move === draft.line.moves[at]);
-      replaceLine({
-        start: next.start,
-        moves: isRetraced ? draft.line.moves : next.moves,
-        plies: next.moves.length,
-      });
-    }
+    const next = await ask("play", { ...rules, ...line, ...more });
+    const played = { start: next.start, moves: next.line.map((it) => it.name), plies: next.plies };
+    replaceLine(next.is_made || more.is_new ? played : line);
     const hadFocus = [board, asks].some((it) => it.contains(document.activeElement));
-    view = next;
-    asks.replaceChildren();
-    field("hint").disabled = true;
-    const laps = matchMedia("(prefers-reduced-motion)").matches ? [] : next.laps;
-    for (const lap of laps) {
-      board.innerHTML = lap;
-      await pause(Math.min(LAP, ALL_LAPS / laps.length));
-      if (turn !== showing) return;
+    const lapsSeen = view?.asks?.begun && more.begun ? view.laps.length : 0;
+    const mayMove = isUrged || next.is_made || (next.plies === line.moves.length && !next.refusal);
+    [view, isUrged] = [next, false];
+    if (more.begun && !matchMedia("(prefers-reduced-motion)").matches) {
+      asks.replaceChildren();
+      for (const it of next.laps.slice(lapsSeen)) {
+        board.innerHTML = it.board;
+        await pause(Math.min(LAP, ALL_LAPS / next.laps.length));
+        if (turn !== showing) return;
+      }
     }
     draw(next);
     if (hadFocus && document.activeElement === document.body) board.focus({ preventScroll: true });
-    const player = field(next.seat).value;
-    if (next.asks && player === "person") offer(next.asks);
+    if (next.asks && !isPerson(next.seat) && mayMove) return think(turn);
     if (next.refusal) throw new Error(next.refusal);
-    if (!next.asks || player === "person") return;
-    asks.append("The computer is thinking…");
-    // Two tabs on one game must not both move for the computer.
-    do await pause(2 * LAP);
-    while (document.hidden && turn === showing);
-    if (turn === showing) await show(await ask("think", { ...request(), player }));
   });
+}
+
+/** @param {number} turn */
+async function think(turn) {
+  asks.replaceChildren("The computer is thinking…");
+  // Two tabs on one game must not both move for the computer.
+  do await pause(2 * LAP);
+  while (document.hidden && turn === showing);
+  if (turn !== showing || !view) return;
+  const begun = await ask("think", { ...rules, ...draft.line, player: draft.seats[view.seat] });
+  await show(draft.line, { begun });
+}
+
+/** @param {number} at */
+function drawLap(at) {
+  if (!view) return;
+  lap = at;
+  const isWhole = lap === view.laps.length;
+  const picture = isWhole ? view : view.laps[lap];
+  // Rust has escaped all that came from the user.
+  board.innerHTML = picture.board;
+  follow(board);
+  part("#play .story h2").textContent =
+    view.heading + (isWhole ? "" : `: lap ${lap + 1} of ${view.all_laps}`);
+  part("#play .story ul").replaceChildren(
+    ...picture.told.map((it) => make("li", {}, ...words(it))),
+  );
+  const isLastDrawn = lap + 1 === view.laps.length && view.all_laps > lap + 1;
+  part("#play .standing").textContent = isWhole
+    ? `${view.standing}.`
+    : isLastDrawn
+      ? "The later laps are not drawn."
+      : "";
+  part("#lap-back").ariaDisabled = String(lap === 0);
+  part("#lap-on").ariaDisabled = String(isWhole);
+  asks.replaceChildren();
+  control("#hint").disabled = true;
+  if (!isWhole)
+    asks.append(button("To the end of the move", () => drawLap(view?.laps.length ?? 0)));
+  else if (view.asks && isPerson(view.seat)) offer(view.asks);
+  else if (view.asks) asks.append(button("Let the computer play on from here", urge));
+}
+
+function urge() {
+  playOn();
+  show(draft.line);
 }
 
 /** @param {View} next */
 function draw(next) {
-  // The server has escaped all that came from the user.
-  board.innerHTML = next.board;
-  follow(board);
-  find(document, "#key").innerHTML = next.key;
-  find(document, "#play h2").textContent = next.heading;
-  find(document, "#play .story ul").replaceChildren(
-    ...next.told.map((it) => make("li", {}, ...words(it))),
-  );
-  find(document, "#play .standing").textContent = `${next.standing}.`;
-  field("undo").disabled = field("example").disabled = next.moves.length === 0;
-  field("redo").disabled = draft.line.plies >= draft.line.moves.length;
-  field("earlier").hidden = !draft.earlier;
-  SEATS.forEach((seat, at) => {
-    field(`${seat}-now`).textContent = NAMES[at < 2 ? at ^ Number(next.is_swapped) : at];
-    for (const id of [seat, `${seat}-store`]) {
-      const label = field(id).closest("label");
-      if (label) label.hidden = at >= next.setup.stores.length;
-    }
-  });
-  if (filled === (filled = JSON.stringify(next.setup))) return;
-  field("position").value = next.position;
-  const { rows, stores, mover, extras } = next.setup;
-  const pits = find(document, "#pits");
-  pits.style.gridTemplateColumns = `repeat(${rows[0].length}, auto)`;
-  /** @param {Pit} pit */
-  const input = (pit) =>
-    make("input", { value: pit.holds, name: String(pit.place), disabled: pit.is_gap });
-  pits.replaceChildren(...rows.flat().map((pit) => make("label", {}, pit.name, input(pit))));
-  stores.forEach((seeds, at) => (field(`${SEATS[at]}-store`).value = String(seeds)));
-  const movers = stores.map((_, at) => make("option", { value: NAMES[at][0] }, NAMES[at]));
-  field("mover").replaceChildren(...movers);
-  field("mover").value = NAMES[mover][0];
-  field("extras").value = extras;
+  drawLap(next.laps.length);
+  part("#key").innerHTML = next.key;
+  control("#undo").disabled = control("#example").disabled = next.plies === 0;
+  control("#redo").disabled = next.plies >= next.line.length;
+  part("#earlier").hidden = !draft.earlier;
+  const own = next.line[ownPly() - 1];
+  part("#example").textContent = `Make ${own ? `${ownPly()}. ${own.name}` : "a move"} an example`;
+  drawMoves(next);
+  drawSeats(next);
+  fillSetup(next.setup, next.position);
 }
 
-/** @returns {string[]} */
-function seated() {
-  return SEATS.slice(0, view?.setup.stores.length ?? 2);
+/** @param {View} next */
+function drawMoves({ line, plies }) {
+  const hadFocus = list.contains(document.activeElement);
+  const names = ["start", ...line.map((it, at) => `${at + 1}. ${it.name}`)];
+  const buttons = names.map((name, at) =>
+    button(name, () => show({ ...draft.line, plies: at }), { tabIndex: -1 }),
+  );
+  const current = Object.assign(buttons[plies], { ariaCurrent: "step", tabIndex: 0 });
+  list.replaceChildren(...buttons);
+  list.hidden = !line.length;
+  list.scrollTop = current.offsetTop - list.clientHeight / 2;
+  if (hadFocus) current.focus({ preventScroll: true });
+}
+
+/** @param {View} next */
+function drawSeats({ setup, is_swapped }) {
+  const [box, seats] = [
+    part("#seats"),
+    NAMES.slice(0, setup.stores.length).map((it) => it.toLowerCase()),
+  ];
+  /** @param {string} seat */
+  const chooser = (seat) => {
+    const players = PLAYERS.map((it) =>
+      option(it === "person" ? "a person" : `computer, ${it}`, it),
+    );
+    const select = make("select", { id: seat }, ...players);
+    select.onchange = () => {
+      draft.seats[seat] = select.value;
+      keep();
+      urge();
+    };
+    return make("label", {}, make("span", {}), " ", select);
+  };
+  if (box.children.length !== seats.length) box.replaceChildren(...seats.map(chooser));
+  seats.forEach((seat, at) => {
+    find(box.children[at], "span").textContent = NAMES[at < 2 ? at ^ Number(is_swapped) : at];
+    control(`#${seat}`).value = draft.seats[seat] ?? "person";
+  });
 }
 
 /** @param {Asks} next */
 function offer({ begun, question, answers }) {
-  /** @param {string} answer */
-  const choose = (answer) => show(begun ? `${begun}:${answer}` : answer);
-  asks.append(begun ? `${begun}. ${question}` : question);
-  asks.append(
-    ...answers.map((it) => make("button", { onclick: () => choose(it) }, WAYS[it] ?? it)),
-  );
-  if (begun) asks.append(make("button", { onclick: () => show() }, "Cancel"));
-  field("hint").disabled = false;
+  /** @type {(answer: string) => (event: UIEvent) => void} */
+  const choose = (answer) => (event) => {
+    // The second click of a double one would fall on the next board.
+    if (event.detail > 1 || (event instanceof KeyboardEvent && event.repeat)) return;
+    show(draft.line, { begun: begun ? `${begun}:${answer}` : answer });
+  };
+  asks.append(question, ...answers.map((it) => button(WAYS[it] ?? it, choose(it))));
+  if (begun) asks.append(button("Cancel", () => show(draft.line)));
+  control("#hint").disabled = false;
   find(board, "svg").role = "group";
   for (const pit of board.querySelectorAll(".pit")) {
     if (!(pit instanceof SVGElement) || !answers.includes(pit.dataset.pit ?? "")) continue;
-    const onclick = () => choose(pit.dataset.pit ?? "");
+    const onclick = choose(pit.dataset.pit ?? "");
     Object.assign(pit, { role: "button", tabIndex: 0, onclick });
     pit.onkeydown = (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
-      onclick();
+      onclick(event);
     };
   }
 }
 
-/**
- * Steps back or on until it is a person's turn. If nobody is one, the seat to move becomes one.
- * @param {1 | -1} by
- */
-async function step(by) {
-  showing += 1;
-  drop("think");
-  const isWatched = seated().some((seat) => field(seat).value === "person");
-  const line = draft.line;
-  if (view?.refusal) line.plies = Math.min(line.plies, view.moves.length);
-  while (line.plies + by >= 0 && line.plies + by <= line.moves.length) {
-    line.plies += by;
-    /** @type {View} */
-    const { seat } = await ask("play", request());
-    if (!isWatched) field(seat).value = draft.seats[seat] = "person";
-    if (field(seat).value === "person") break;
-  }
-  keep();
-  await show();
+/** The move that an example is made of: the one picked from the list, or else a person's last. */
+function ownPly() {
+  if (!view) return 0;
+  const { line, plies } = view;
+  return plies < line.length ? plies : line.findLastIndex((it) => isPerson(it.seat)) + 1 || plies;
 }
 
-for (const seat of SEATS) {
-  const named = (/** @type {string} */ it) => (it === "person" ? "a person" : `computer, ${it}`);
-  field(seat).append(...PLAYERS.map((value) => make("option", { value }, named(value))));
-  field(seat).onchange = () => {
-    draft.seats[seat] = field(seat).value;
-    keep();
-    show();
-  };
+/**
+ * Steps back or on to a person's turn, or by one ply if there is none.
+ * @param {1 | -1} by
+ */
+function step(by) {
+  if (!view) return;
+  const { line, plies } = view;
+  const stops = [...line.flatMap((it, at) => (isPerson(it.seat) ? at : [])), line.length];
+  const stop = by > 0 ? stops.find((it) => it > plies) : stops.findLast((it) => it < plies);
+  show({ ...draft.line, plies: stops.length > 1 && stop !== undefined ? stop : plies + by });
 }
-field("undo").onclick = () => attempt(trouble, () => step(-1));
-field("redo").onclick = () => attempt(trouble, () => step(1));
-field("restart").onclick = () => show("", "");
-field("earlier").onclick = () => {
-  [draft.line, draft.earlier] = [draft.earlier ?? draft.line, draft.line];
-  keep();
-  show();
-};
-field("record").onclick = () => view && download("game.ogn", view.record);
-field("hint").onclick = () =>
+
+/** @param {1 | -1} by */
+function stepLap(by) {
+  if (!view || lap + by < 0 || lap + by > view.laps.length) return;
+  showing += 1;
+  drop("think");
+  drawLap(lap + by);
+}
+
+/** @param {string} start */
+const setOut = (start) => show({ start, moves: [], plies: 0 }, { is_new: true });
+
+roving(list);
+part("#undo").onclick = () => step(-1);
+part("#redo").onclick = () => step(1);
+part("#lap-back").onclick = () => stepLap(-1);
+part("#lap-on").onclick = () => stepLap(1);
+part("#restart").onclick = () => setOut("");
+part("#earlier").onclick = () => show(draft.earlier ?? draft.line);
+part("#record").onclick = () => view && download(`${slug(gameName())}.ogn`, view.record);
+part("#hint").onclick = () =>
   attempt(trouble, async () => {
-    const standing = find(document, "#play .standing");
+    const standing = part("#play .standing");
     standing.textContent = `${view?.standing}. The computer is thinking…`;
-    const move = await ask("think", { ...request(), moves: view?.moves, player: "hard" });
+    const move = await ask("think", { ...rules, ...draft.line, player: "hard" });
     standing.textContent = `${view?.standing}. The computer would play ${move}.`;
   });
-field("example").onclick = () =>
-  attempt(trouble, async () => append(await ask("example", request())));
-field("placing").onsubmit = (event) => {
+part("#example").onclick = () =>
+  attempt(trouble, async () =>
+    append(await ask("example", { ...rules, ...draft.line, plies: ownPly() })),
+  );
+part("#placing").onsubmit = (event) => {
   event.preventDefault();
-  show("", field("position").value);
+  setOut(control("#position").value);
 };
-field("setup").onsubmit = (event) => {
+part("#setup").onsubmit = (event) => {
   event.preventDefault();
-  const pits = [...find(document, "#pits").querySelectorAll("input")];
-  pits.sort((a, b) => Number(a.name) - Number(b.name));
-  const parts = [...pits, ...seated().map((seat) => field(`${seat}-store`)), field("mover")];
-  show("", `${parts.map((it) => it.value.trim() || "0").join("-")} ${field("extras").value}`);
+  setOut(setUp());
 };
+// The computer must not move under rules that are about to be replaced.
+on(["changed"], () => {
+  showing += 1;
+  drop("think");
+});

@@ -1,14 +1,19 @@
-//! Listens on loopback, and bounds each connection, request and job.
+//! The server behind `sow serve`. It listens on loopback, bounds each connection and request, and keeps no state.
+
+mod file;
+mod guard;
+mod job;
+mod routes;
 
 use std::convert::Infallible;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
-use std::process::Stdio;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::server::conn::http1;
@@ -18,14 +23,12 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::Value;
 use sowlang::Problem;
 use sowlang::limits::REQUEST_BYTES;
-use sowlang::text::count;
-use tokio::io::AsyncWriteExt;
+
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-pub(crate) use super::file::RulesFile;
-use super::guard;
-use super::routes::{self, Reply};
+pub(crate) use self::file::RulesFile;
+use self::routes::{Content, Reply};
 
 /// The browser keeps edits by address, so the workbench comes back to the same one if it can.
 const USUAL_PORTS: std::ops::Range<u16> = 7690..7710;
@@ -33,7 +36,7 @@ const USUAL_PORTS: std::ops::Range<u16> = 7690..7710;
 const PATIENCE: Duration = Duration::from_secs(10);
 const HEAD_BYTES: usize = 64 << 10;
 const CONNECTIONS: usize = 64;
-const JOBS: usize = 4;
+const JOBS: usize = 8;
 const POLICY: &str = "default-src 'none'; script-src 'self'; connect-src 'self'; img-src data:; \
     style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
@@ -44,18 +47,16 @@ pub(crate) struct Workbench {
     /// The built-in game and the options to begin with.
     pub(crate) game: Option<String>,
     pub(crate) options: Value,
-    /// For one job, with its wait for a turn.
+    /// For one job.
     pub(crate) time: Duration,
-    /// The program that does a job, given [`JOB_ARGUMENTS`], the job's name and `--time`.
+    /// The program that does a job, as `serve --job NAME --time SECONDS`.
     pub(crate) program: PathBuf,
 }
 
-pub(crate) const JOB_ARGUMENTS: [&str; 2] = ["serve", "--job"];
-
-pub(super) struct Server {
-    pub(super) workbench: Workbench,
+struct Server {
+    workbench: Workbench,
     port: u16,
-    jobs: Semaphore,
+    jobs: Arc<Semaphore>,
 }
 
 pub(crate) fn fresh_token() -> Result<String, getrandom::Error> {
@@ -79,7 +80,7 @@ pub(crate) fn serve(listener: TcpListener, workbench: Workbench) -> io::Result<I
     let server = Arc::new(Server {
         workbench,
         port: listener.local_addr()?.port(),
-        jobs: Semaphore::new(JOBS),
+        jobs: Semaphore::new(JOBS).into(),
     });
     listener.set_nonblocking(true)?;
     let connections = Arc::new(Semaphore::new(CONNECTIONS));
@@ -108,10 +109,7 @@ pub(crate) fn serve(listener: TcpListener, workbench: Workbench) -> io::Result<I
 }
 
 impl Server {
-    async fn respond(
-        &self,
-        request: Request<Incoming>,
-    ) -> Result<Response<Full<Bytes>>, Infallible> {
+    async fn respond(&self, request: Request<Incoming>) -> Result<Response<Content>, Infallible> {
         let reply = match guard::objection(&request, self.port) {
             Some(reason) => Reply::refusal(StatusCode::FORBIDDEN, reason),
             None => {
@@ -122,7 +120,7 @@ impl Server {
                 }
             }
         };
-        let mut response = Response::new(Full::new(reply.body));
+        let mut response = Response::new(reply.body);
         *response.status_mut() = reply.status;
         let headers = [
             (header::CONTENT_TYPE, reply.kind),
@@ -134,40 +132,6 @@ impl Server {
             .headers_mut()
             .extend(headers.map(|(name, it)| (name, HeaderValue::from_static(it))));
         Ok(response)
-    }
-
-    /// The process is killed when time is up, and also when the page stops waiting for it.
-    pub(super) async fn job(&self, name: &str, request: Bytes) -> Reply {
-        let Workbench { program, time, .. } = &self.workbench;
-        let work = async {
-            let _turn = self.jobs.acquire().await;
-            let mut command = tokio::process::Command::new(program);
-            command.args(JOB_ARGUMENTS).args([name, "--time", &time.as_secs().to_string()]);
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-            let mut child = command.kill_on_drop(true).spawn()?;
-            if let Some(mut input) = child.stdin.take() {
-                input.write_all(&request).await?;
-            }
-            child.wait_with_output().await
-        };
-        let failed = |why: String| {
-            Reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, format!("the work failed: {why}"))
-        };
-        match timeout(*time, work).await {
-            Ok(Ok(done)) if done.status.success() => Reply::json(StatusCode::OK, done.stdout),
-            Ok(Ok(done)) if !done.stdout.is_empty() => {
-                Reply::json(StatusCode::UNPROCESSABLE_ENTITY, done.stdout)
-            }
-            Ok(Ok(done)) => failed(done.status.to_string()),
-            Ok(Err(error)) => failed(error.to_string()),
-            Err(_) => {
-                let seconds = count(time.as_secs(), "second");
-                let reason = format!(
-                    "this was stopped after {seconds}; ask for less, or start `sow serve` with a longer --time"
-                );
-                Reply::refusal(StatusCode::SERVICE_UNAVAILABLE, reason)
-            }
-        }
     }
 }
 

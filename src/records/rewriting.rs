@@ -1,0 +1,176 @@
+//! Writes a correction into a record's own text, changing as little as it can.
+//!
+//! It knows no layout. It gives the edits that suit one or another, and a replay shows which is right.
+
+use std::ops::Range;
+
+use super::corrections::{Correction, Slip};
+use super::record::{Claim, Ply};
+use super::replaying::Reading;
+use super::transcript::Transcript;
+
+type Edit = (Range<usize>, String);
+
+struct Text<'a> {
+    text: &'a str,
+    plies: &'a [Ply],
+}
+
+impl Transcript {
+    /// Versions of the `file` that this game came from, the likeliest first.
+    pub(crate) fn rewritings(
+        &self,
+        file: &str,
+        reading: &Reading,
+        correction: &Correction,
+    ) -> Vec<String> {
+        let text = Text { text: &self.source.text, plies: &reading.record.plies };
+        let above: usize =
+            file.split_inclusive('\n').take(self.source.lines_before).map(str::len).sum();
+        let Some(start) = file[above..].find(text.text).map(|it| above + it) else {
+            return Vec::new();
+        };
+        let (at, played) = (correction.ply - 1, correction.played.as_deref().unwrap_or_default());
+        let wrong = reading.fault.as_ref().map_or(0..0, |it| it.span.start..it.span.end);
+        let ways = match correction.slip {
+            Slip::Pit => text.replaced(at, played),
+            Slip::Mark if wrong == text.word(at) => text.replaced(at, played),
+            Slip::Mark => [vec![vec![(wrong, String::new())]], text.replaced(at, played)].concat(),
+            Slip::Missed => text.inserted(at, played),
+            Slip::Extra => text.deleted(at),
+            Slip::Swapped(gap) => text.swapped(at, at + gap),
+        };
+        let written = |mut edits: Vec<Edit>| {
+            edits.sort_by_key(|it| (it.0.start, it.0.end));
+            edits.dedup();
+            let (mut written, mut done) = (String::new(), 0);
+            for (range, new) in edits {
+                written.extend([file.get(done..start + range.start)?, &new]);
+                done = start + range.end;
+            }
+            Some(written + &file[done..])
+        };
+        ways.into_iter().filter_map(written).collect()
+    }
+}
+
+impl Text<'_> {
+    fn word(&self, at: usize) -> Range<usize> {
+        self.plies[at].span.start..self.plies[at].span.end
+    }
+
+    /// Where the record says anything else of a ply.
+    fn remarks(
+        &self,
+        at: usize,
+        is_wanted: fn(&Claim) -> bool,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let wanted = self.plies[at].claims.iter().filter(move |it| is_wanted(&it.0));
+        wanted.map(|it| it.1.start..it.1.end).filter(move |it| *it != self.word(at))
+    }
+
+    /// A move with the marks that follow it.
+    fn marked(&self, at: usize) -> Range<usize> {
+        self.remarks(at, |it| !it.stays_in_place()).fold(self.word(at), |whole, mark| {
+            let gap = self.text.get(whole.end..mark.start.max(whole.end)).unwrap_or_default();
+            if gap.trim_matches(' ').is_empty() {
+                whole.start..whole.end.max(mark.end)
+            } else {
+                whole
+            }
+        })
+    }
+
+    /// The line of a ply that has one to itself.
+    fn row(&self, at: usize) -> Option<Range<usize>> {
+        let word = self.word(at);
+        let start = self.text[..word.start].rfind('\n').map_or(0, |it| it + 1);
+        let end = self.text[word.end..].find('\n').map_or(self.text.len(), |it| word.end + it);
+        let sharing = self.plies.iter().filter(|it| (start..end).contains(&it.span.start));
+        (sharing.count() == 1).then_some(start..end)
+    }
+
+    /// As it is, and as JSON has it.
+    fn spellings(played: &str) -> [String; 2] {
+        [played.into(), format!("\"{played}\"")]
+    }
+
+    fn replaced(&self, at: usize, played: &str) -> Vec<Vec<Edit>> {
+        let word = self.word(at);
+        let marks = self.remarks(at, |_| true).map(|it| it.start).filter(|it| word.contains(it));
+        let bare = word.start..marks.min().unwrap_or(word.end);
+        let each =
+            |range: Range<usize>| Self::spellings(played).map(|it| vec![(range.clone(), it)]);
+        [bare, word].into_iter().flat_map(each).collect()
+    }
+
+    /// What stands between this record's moves, if that is only spacing.
+    fn gap(&self) -> &str {
+        let gaps = (1..self.plies.len())
+            .filter_map(|it| self.text.get(self.marked(it - 1).end..self.word(it).start));
+        let mut plain = gaps.filter(|it| it.chars().all(|c| " ,;\t".contains(c)));
+        plain.next().unwrap_or(" ")
+    }
+
+    /// Gives each ply from `from` on the words of another, as a sheet with a column for each player needs.
+    fn shifted(&self, from: usize, words: impl Iterator<Item = String>) -> Vec<Edit> {
+        (from..self.plies.len()).map(|it| self.marked(it)).zip(words).collect()
+    }
+
+    fn words_from(&self, from: usize) -> impl Iterator<Item = String> {
+        (from..self.plies.len()).map(|it| self.text[self.marked(it)].into())
+    }
+
+    fn inserted(&self, at: usize, played: &str) -> Vec<Vec<Edit>> {
+        let (word, gap) = (self.word(at), self.gap());
+        let before = |place: usize, text: String| vec![(place..place, text)];
+        let mut ways = Vec::new();
+        if let Some(row) = self.row(at) {
+            // A new row has the move, and the signs that keep it in its column.
+            let signs = |part: &str| part.replace(|c| !",;|\t".contains(c), "");
+            let (left, right) = (&self.text[row.start..word.start], &self.text[word.end..row.end]);
+            ways.push(before(row.start, format!("{}{played}{}\n", signs(left), signs(right))));
+        }
+        ways.push(before(word.start, format!("{played}{gap}")));
+        ways.extend(
+            self.text[..word.start]
+                .rfind('{')
+                .map(|it| before(it, format!("{{\"move\":\"{played}\"}},"))),
+        );
+        let last = self.marked(self.plies.len() - 1);
+        for joint in [gap, "\n", &format!("\n{gap}")] {
+            let mut edits =
+                self.shifted(at, [played.into()].into_iter().chain(self.words_from(at)));
+            let end = self.text[last.end..].find('\n').map_or(self.text.len(), |it| last.end + it);
+            let end = if joint == gap { last.end } else { end };
+            edits.push((end..end, format!("{joint}{}", &self.text[last.clone()])));
+            ways.push(edits);
+        }
+        ways
+    }
+
+    fn deleted(&self, at: usize) -> Vec<Vec<Edit>> {
+        let cut = |range| vec![(range, String::new())];
+        let (marked, gap) = (self.marked(at), self.gap());
+        let spaced = marked.start
+            ..marked.end + gap.len() * usize::from(self.text[marked.end..].starts_with(gap));
+        let row = self.row(at).map(|it| cut(it.start..self.text.len().min(it.end + 1)));
+        let object = self.text[..marked.start].rfind(",{").zip(self.text[marked.end..].find('}'));
+        let object = object.map(|(start, end)| cut(start..marked.end + end + 1));
+        let shifted = self.shifted(at, self.words_from(at + 1).chain([String::new()]));
+        // In a sheet with a column for each player, a cell that is cut out leaves the next in the wrong one.
+        row.into_iter().chain([cut(spaced), shifted]).chain(object).collect()
+    }
+
+    fn swapped(&self, one: usize, other: usize) -> Vec<Vec<Edit>> {
+        let swap = |(a, b): (Range<usize>, Range<usize>)| {
+            [(a.clone(), self.text[b.clone()].into()), (b, self.text[a].into())]
+        };
+        let cells = |at| self.remarks(at, |it| !it.stays_in_place()).chain([self.word(at)]);
+        vec![
+            swap((self.marked(one), self.marked(other))).into(),
+            cells(one).zip(cells(other)).flat_map(swap).collect(),
+            self.row(one).zip(self.row(other)).into_iter().flat_map(swap).collect(),
+        ]
+    }
+}

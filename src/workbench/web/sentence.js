@@ -1,0 +1,143 @@
+// The pane for one sentence of an account: its verdict, the evidence, and what a person says of it.
+
+import { find, make } from "../../report/pages/viewer.js";
+import { button, chosen, control, part } from "./parts.js";
+import { Picker } from "./traits.js";
+
+/**
+ * @typedef {import("./traits.js").Form} Form
+ * @typedef {{kind: "means" | "background" | "optional" | "aside" | "unread", text?: string}} Saying
+ * @typedef {{saying: Saying, form: Form | null}} Said
+ * @typedef {{text: string, paragraph: number, is_heading: boolean, verdict: string, sign: string,
+ *   meaning: string, evidence: string, is_glossed: boolean, sayings: Said[], suggestions: Form[]}} Sentence
+ */
+
+/** How each kind of line is told, and the button that adds it. */
+const MARKS = {
+  background: ["It states no rule.", "It states no rule"],
+  optional: ["It offers a variant.", "It offers a variant"],
+  unread: ["It says more, which is still unread.", "It says more than this"],
+};
+
+export const pane = {
+  box: part("#sentence"),
+  /** The rules and glosses under which a trait is tried. */
+  trial: () => ({}),
+  /** Makes these all that is said of the sentence.
+   * @type {(sayings: Saying[]) => Promise<boolean>} */
+  say: async () => false,
+};
+const [grounds, glossing] = /** @type {HTMLDetailsElement[]} */ (
+  ["#grounds", "#glossing"].map(part)
+);
+/** @type {Sentence} */
+let sentence;
+/** @type {Picker} */
+let picker;
+
+/** @param {Said[]} sayings */
+async function restate(sayings) {
+  const changed = sentence;
+  if (!(await pane.say(sayings.map((it) => it.saying)))) return;
+  // Until the verdict comes, a further change must start from this one.
+  Object.assign(changed, {
+    sayings,
+    is_glossed: sayings.length > 0,
+    verdict: "pending",
+    sign: "",
+    evidence: "",
+  });
+  if (changed !== sentence) return;
+  showSentence(changed, false);
+  glossing.open = false;
+  pane.box.focus({ preventScroll: true });
+}
+
+/** @param {Saying} saying */
+function add(saying) {
+  const excuses = (/** @type {Saying} */ it) => it.kind === "background" || it.kind === "aside";
+  const isWholly = (/** @type {Saying} */ it) =>
+    it.kind === "unread" && sentence.sayings.length === 1;
+  const kept = excuses(saying)
+    ? []
+    : sentence.sayings.filter((it) => !excuses(it.saying) && !isWholly(it.saying));
+  return [...kept, { saying, form: null }];
+}
+
+/** @param {Said} said */
+function item(said) {
+  const { saying, form } = said;
+  const Remove = () => {
+    const rest = sentence.sayings.filter((it) => it !== said);
+    // With nothing said, the reader would speak for it again.
+    const isRefused = !sentence.is_glossed && !rest.length;
+    restate(isRefused ? [{ saying: { kind: "unread", text: sentence.text }, form: null }] : rest);
+  };
+  if (saying.kind === "aside") return chosen(`Set aside: ${saying.text}`, { Remove });
+  if (saying.kind !== "means") return chosen(MARKS[saying.kind][0], { Remove });
+  const Change = () => {
+    glossing.open = true;
+    if (form) picker.fill(form, form);
+  };
+  return chosen(saying.text ?? "", { Change, Remove });
+}
+
+/**
+ * @param {Sentence} next
+ * @param {boolean} isAfresh whether to drop a form that is being filled
+ * @returns {void}
+ */
+export function showSentence(next, isAfresh) {
+  const wasPending = sentence?.verdict === "pending";
+  sentence = next;
+  const { text, verdict, sign, meaning, evidence, sayings, suggestions, is_glossed } = next;
+  Object.assign(find(pane.box, "blockquote"), { textContent: text, className: verdict });
+  const badge = make("span", { className: `verdict ${verdict}` }, `${sign} ${verdict}`);
+  part("#verdict").replaceChildren(...(verdict === "pending" ? ["Trying it…"] : [badge, meaning]));
+  const sayer = is_glossed ? "It is glossed as:" : "The reader takes it to say:";
+  part("#sayer").textContent = sayings.length ? sayer : "";
+  part("#sayings").replaceChildren(...sayings.map(item));
+  // Rust has escaped all that came from the user.
+  find(grounds, ".evidence").innerHTML = evidence;
+  grounds.hidden = !evidence;
+  const has = (/** @type {string} */ kind) => sayings.some((it) => it.saying.kind === kind);
+  find(glossing, "summary").textContent = has("means") ? "Add a meaning" : "Say what it means";
+
+  const marks = /** @type {(keyof typeof MARKS)[]} */ (Object.keys(MARKS))
+    .filter((kind) => !has(kind) && (kind === "background" || has("means")))
+    .map((kind) =>
+      button(MARKS[kind][1], () => restate(add(kind === "unread" ? { kind, text } : { kind }))),
+    );
+  const setAside = () => {
+    part("#aside").hidden = false;
+    control("#aside input").focus();
+  };
+  part("#marks").replaceChildren(...marks, has("aside") ? "" : button("Set it aside…", setAside));
+  if (isAfresh || wasPending) grounds.open = verdict !== "unread";
+  if (!isAfresh) return;
+  part("#aside").hidden = part("#unglossed").hidden = true;
+  glossing.open = verdict === "unread";
+  pane.box.scrollTop = 0;
+  picker = new Picker(find(glossing, "div"), {
+    action: "Keep this meaning",
+    take,
+    suggestions,
+    sentence: text,
+    trial: pane.trial,
+  });
+}
+
+/** @type {import("./traits.js").Use["take"]} */
+function take(form, replaced) {
+  const all = add({ kind: "means", text: form.says });
+  all[all.length - 1].form = form;
+  return restate(
+    all.filter((it, at) => at === all.length - 1 || it.saying.text !== replaced?.says || !replaced),
+  );
+}
+
+part("#aside").onsubmit = (event) => {
+  event.preventDefault();
+  part("#aside").hidden = true;
+  restate(add({ kind: "aside", text: control("#aside input").value }));
+};
