@@ -24,7 +24,7 @@ pub type Saver<'a> = (Form, &'a mut (dyn FnMut(&str) -> Result<(), Problem> + Se
 /// Who won in a [`simulate()`], how, and by which rules.
 pub struct Statistics {
     rules: Ruleset,
-    start: Start,
+    origin: String,
     simulation: Simulation,
     runs: Vec<Run>,
 }
@@ -68,7 +68,7 @@ pub fn simulate(
     let runs = combinations.into_iter().zip(totals?).collect();
     Ok(Statistics {
         rules: rules.clone(),
-        start: start.clone(),
+        origin: origin(start, &starts),
         simulation: simulation.clone(),
         runs,
     })
@@ -88,15 +88,19 @@ impl Statistics {
     /// A whole web page, which needs no network.
     pub fn page(&self) -> String {
         let report =
-            pages::simulation::report(&self.rules, &self.origin(), &self.simulation, &self.runs);
+            pages::simulation::report(&self.rules, &self.origin, &self.simulation, &self.runs);
         pages::page(&format!("{} in self-play", self.rules.title()), &report.into_string(), None)
     }
+}
 
-    /// Where the games began, unless at the ruleset's own start.
-    fn origin(&self) -> String {
-        let Start { position, moves } = &self.start;
-        let moves = (!moves.trim().is_empty()).then(|| format!(" after {}", moves.trim()));
-        position.iter().map(|it| format!(" from {}", it.trim())).chain(moves).collect()
+/// Where the games began, unless at the ruleset's own start. A sweep may give the same moves several outcomes.
+fn origin(Start { position, moves }: &Start, games: &[Game]) -> String {
+    let (first, moves) = (games[0].position(), moves.trim());
+    match position {
+        None if moves.is_empty() => String::new(),
+        _ if games.iter().all(|it| it.position() == first) => format!(" from {first}"),
+        None => format!(" after {moves}"),
+        Some(position) => format!(" from {} {moves}", position.trim()).trim_end().into(),
     }
 }
 
@@ -126,7 +130,7 @@ impl Serialize for Statistics {
 impl fmt::Display for Statistics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Statistics { rules, simulation, runs, .. } = self;
-        f.write_str(&simulation::heading(rules, &self.origin(), simulation))?;
+        f.write_str(&simulation::heading(rules, &self.origin, simulation))?;
         if simulation.sweep.is_empty() {
             return f.write_str(&simulation::report(rules, simulation, &runs[0].1));
         }

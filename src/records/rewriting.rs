@@ -112,22 +112,20 @@ impl Text<'_> {
         plain.next().unwrap_or(" ")
     }
 
-    /// Gives each ply from `from` on the words of another, as a sheet with a column for each player needs.
-    fn shifted(&self, from: usize, words: impl Iterator<Item = String>) -> Vec<Edit> {
-        (from..self.plies.len()).map(|it| self.marked(it)).zip(words).collect()
-    }
-
-    fn words_from(&self, from: usize) -> impl Iterator<Item = String> {
-        (from..self.plies.len()).map(|it| self.text[self.marked(it)].into())
-    }
-
     fn inserted(&self, at: usize, played: &str) -> Vec<Vec<Edit>> {
         let (word, gap) = (self.word(at), self.gap());
         let before = |place: usize, text: String| vec![(place..place, text)];
-        let mut ways = Vec::new();
+        // In a sheet with a column for each player, its cell is empty: on this row, or on the one above.
+        let is_joint = |c: char| ",;|\t".contains(c);
+        let above =
+            self.text[..word.start].rfind('\n').filter(|&it| self.text[..it].ends_with(is_joint));
+        let beside =
+            self.text[..word.start].strip_suffix(is_joint).filter(|it| it.ends_with(is_joint));
+        let cells = beside.map(str::len).into_iter().chain(above);
+        let mut ways = Vec::from_iter(cells.map(|it| before(it, played.into())));
         if let Some(row) = self.row(at) {
             // A new row has the move, and the signs that keep it in its column.
-            let signs = |part: &str| part.replace(|c| !",;|\t".contains(c), "");
+            let signs = |part: &str| part.replace(|c| !is_joint(c), "");
             let (left, right) = (&self.text[row.start..word.start], &self.text[word.end..row.end]);
             ways.push(before(row.start, format!("{}{played}{}\n", signs(left), signs(right))));
         }
@@ -137,15 +135,6 @@ impl Text<'_> {
                 .rfind('{')
                 .map(|it| before(it, format!("{{\"move\":\"{played}\"}},"))),
         );
-        let last = self.marked(self.plies.len() - 1);
-        for joint in [gap, "\n", &format!("\n{gap}")] {
-            let mut edits =
-                self.shifted(at, [played.into()].into_iter().chain(self.words_from(at)));
-            let end = self.text[last.end..].find('\n').map_or(self.text.len(), |it| last.end + it);
-            let end = if joint == gap { last.end } else { end };
-            edits.push((end..end, format!("{joint}{}", &self.text[last.clone()])));
-            ways.push(edits);
-        }
         ways
     }
 
@@ -157,9 +146,7 @@ impl Text<'_> {
         let row = self.row(at).map(|it| cut(it.start..self.text.len().min(it.end + 1)));
         let object = self.text[..marked.start].rfind(",{").zip(self.text[marked.end..].find('}'));
         let object = object.map(|(start, end)| cut(start..marked.end + end + 1));
-        let shifted = self.shifted(at, self.words_from(at + 1).chain([String::new()]));
-        // In a sheet with a column for each player, a cell that is cut out leaves the next in the wrong one.
-        row.into_iter().chain([cut(spaced), shifted]).chain(object).collect()
+        row.into_iter().chain([cut(spaced), cut(marked)]).chain(object).collect()
     }
 
     fn swapped(&self, one: usize, other: usize) -> Vec<Vec<Edit>> {

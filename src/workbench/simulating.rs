@@ -26,7 +26,9 @@ pub(super) struct Request {
     random_plies: String,
     seed: String,
     sweep: String,
-    position: Option<String>,
+    /// A position, or nothing for the ruleset's own start.
+    start: String,
+    moves: Vec<String>,
 }
 
 pub(super) fn simulate(request: &Request, progress: &dyn Progress) -> Answer {
@@ -48,7 +50,8 @@ pub(super) fn simulate(request: &Request, progress: &dyn Progress) -> Answer {
         sweep: sweeps(&rules, &request.sweep),
         ..usual
     };
-    let start = Start { position: request.position.clone(), moves: String::new() };
+    let position = Some(request.start.clone()).filter(|it| !it.is_empty());
+    let start = Start { position, moves: request.moves.join(" ") };
     let statistics = jobs::simulate::simulate(&rules, &start, &simulation, None, progress)?;
     Ok(json!({ "page": statistics.page(), "csv": statistics.csv() }))
 }

@@ -101,7 +101,7 @@ fn numbers_and_sweeps_are_read_as_people_type_them() {
 fn a_sweep_tells_of_both_sides_the_first_player_and_its_start() {
     let request = json!({
         "games": "60", "south": "search", "north": "search", "sweep": "pie_rule",
-        "position": "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S",
+        "start": "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S",
     });
     let page = ask("simulate", "kalah", request);
     let told = ["South wins", "North wins", "Draws", "First player wins"]
@@ -132,7 +132,7 @@ fn no_message_names_a_command_or_a_flag() {
     let searching = json!({ "games": "40", "south": "search", "north": "search" });
     let answers = [
         (replay("uril", "[Variant \"Nope\"]\nA"), "no game or file called"),
-        (replay("oware", "[FEN \"0-0-0-0-0-1-1-4-0-0-0-0-23-19-S\"]\nF b"), "moves after the end"),
+        (replay("oware", "[FEN \"0-0-0-0-1-1-1-4-0-0-0-0-23-18-S\"]\nF b"), "moves after the end"),
         (replay("kalah", "[FEN \"1-0-0-0-0-1-1-0-0-0-0-1-22-22-S\"]\nA+1"), "empty_capture=true"),
         (replay("kalah", "1 1"), "in two ways"),
         (last("replay", "uril", json!({ "text": "76(10) 98 66 87(4)" })), "Toguz"),
@@ -201,7 +201,14 @@ fn a_correction_is_written_into_every_layout() {
         },
         &|it| format!("ply,move,note\n{}", rows(it, |n, ply| format!("{n},{ply},fine\n"))),
         &|it| {
-            format!("no;South;North\n{}", rounds(it, |n, pair| format!("{n};{}\n", pair.join(";"))))
+            let cells = it.iter().map(|it| {
+                if it.contains(char::is_uppercase) {
+                    format!("\n{it};")
+                } else {
+                    format!("\n;{it}")
+                }
+            });
+            format!("South;North{}", String::from_iter(cells).replace(";\n;", ";"))
         },
         &|it| {
             json!({ "plies": Vec::from_iter(it.iter().map(|it| json!({ "move": it }))) })
@@ -321,12 +328,12 @@ fn every_trait_has_a_form_that_gives_its_sentence_back() {
 #[test]
 fn help_at_the_cursor_reads_no_file() {
     let help = |parent: &str| {
-        let rules = format!("game \"x\"\nextends \"{parent}\"\nremove harvest");
-        lines("assist", &json!({ "rules": rules, "line": 3, "column": 10 }))
+        let rules = format!("game \"x\"\nextends \"{parent}\"\ndefine x = half_the_seeds");
+        lines("assist", &json!({ "rules": rules, "line": 3, "column": 15 }))
             .pop()
             .unwrap()
             .to_string()
     };
-    assert!(help("uril").contains("rule harvest"));
-    assert!(!help("rulesets/uril.sow").contains("rule harvest"));
+    assert!(help("uril").contains("6 * seeds"));
+    assert!(!help("rulesets/uril.sow").contains("6 * seeds"));
 }

@@ -125,5 +125,5 @@ fn a_histograms_bars_hold_all_the_counts() {
 fn seeds_gathered_at_the_end_are_no_capture_and_the_figure_gives_the_result() {
     let (game, animation) = animated("kalah", "0-0-0-0-0-1-3-2-0-4-0-1-20-17-S", "F");
     assert!(animation.scene.trail.taken.is_empty());
-    assert!(figure(&game, &animation.scene).contains("North wins, 21-27."));
+    assert!(figure(&game, &animation.scene).contains("North wins, 27 to 21."));
 }

@@ -72,7 +72,7 @@ async function sketch() {
   });
   if (!answer) return;
   drafted = { title, rules: answer.rules };
-  const todo = [...answer.rules.matchAll(/^# TODO \((.*?)\): (.*(\n# {2,}.*)*)/gm)];
+  const todo = [...answer.rules.matchAll(/^# TODO \((.*?)\): ([^]*?\.)$/gm)];
   const doubts = todo.map(([, why, says]) => `“${says.replace(/\n# +/g, " ")}”: ${why}.`);
   part("#sketch").classList.remove("outdated");
   part("#sketch").replaceChildren(

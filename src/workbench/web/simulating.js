@@ -4,7 +4,6 @@ import { find } from "../../report/pages/viewer.js";
 import { draft, keep, rulesOf } from "./keeping.js";
 import { on, part } from "./parts.js";
 import { Report } from "./running.js";
-import { position } from "./table.js";
 
 const form = /** @type {HTMLFormElement} */ (part("#simulate form"));
 const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name]")]);
@@ -12,7 +11,8 @@ const report = new Report("simulate", find(part("#simulate"), ".result"), reques
 
 function request() {
   const { from_board, ...given } = Object.fromEntries(new FormData(form));
-  return { ...rulesOf(), ...given, position: from_board ? position() : null };
+  const { start, moves, plies } = draft.line;
+  return { ...rulesOf(), ...given, ...(from_board && { start, moves: moves.slice(0, plies) }) };
 }
 
 form.oninput = ({ target }) => {

@@ -56,11 +56,6 @@ let isUrged = false;
 /** @param {string} seat */
 const isPerson = (seat) => (draft.seats[seat] ?? "person") === "person";
 
-/** @returns {string | null} the position on the board */
-export function position() {
-  return view?.position ?? null;
-}
-
 /**
  * Plays the game so far under other rules, or under none.
  * @param {import("./keeping.js").Rules | null} next
