@@ -10,6 +10,7 @@
 //! | hold them against an account | [`verify()`], [`verify_account`], [`side_by_side`], [`claims()`], [`advise`], [`guide`] |
 //! | say them as traits | [`traits()`], [`profile`], [`draft`] |
 //! | hold them against recorded games | [`replay`], or [`read_games`] with a [`Replayer`] or [`identify`] |
+//! | test another program | [`test()`], [`cases`] |
 //! | play | [`Session`], [`simulate`], [`solve`], [`perft`] |
 //!
 //! ```
@@ -43,6 +44,7 @@ mod reader;
 mod records;
 mod report;
 mod syntax;
+mod testing;
 pub mod text;
 mod traits;
 mod verify;
@@ -54,12 +56,14 @@ pub use analysis::players::Strategy;
 pub use analysis::progress::Progress;
 pub use analysis::simulate::Simulation;
 pub use analysis::solve::SolveOptions;
+pub use analysis::thinking::{Thought, Watcher};
 pub use board::Player;
 pub use catalogue::{catalogue, looks_like_path};
 pub use diagnostic::{Error, Problem, Status};
 pub use engine::{Game, Move, Outcome};
 pub use jobs::Report;
 
+pub use jobs::cases::{Traces, cases};
 pub use jobs::check::{Checkup, check};
 pub use jobs::claims::{Claims, Draft, advise, claims, draft};
 pub use jobs::compare::{Comparison, compare};
@@ -74,10 +78,11 @@ pub use jobs::play::Session;
 pub use jobs::relatives::{Relatives, relatives};
 pub use jobs::replay::{RecordedGame, Replayed, Replayer, read_games};
 pub use jobs::rules::{Explanation, RuleOption, explain};
-pub use jobs::show::{Perft, Shown, Start, perft, show};
+pub use jobs::show::{Perft, Shown, Start, perft, perft_each_move, show};
 pub use jobs::side_by_side::{SideBySide, side_by_side};
 pub use jobs::simulate::{Saver, Statistics, simulate};
 pub use jobs::solve::{Margin, Solution, solve};
+pub use jobs::test::{TestOptions, Tested, test};
 pub use jobs::traits::{Profile, Traits, profile, traits};
 pub use jobs::verify::{Sentence, Verification, VerifyOptions, verify, verify_account};
 pub use program::Ruleset;
@@ -85,6 +90,7 @@ pub use records::notation::Notation;
 pub use records::replaying::{Disagreement, Replay, ReplayOptions, replay};
 pub use records::writing::Form;
 
+pub use testing::Examinee;
 pub use verify::Verdict;
 pub use verify::account::Account;
 pub use verify::claims_file::Advice;

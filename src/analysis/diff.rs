@@ -51,7 +51,7 @@ impl Pair {
     }
 
     /// By their texts, as a free set-up has too many moves to look each one up.
-    fn have_same_moves(&self) -> bool {
+    pub(crate) fn have_same_moves(&self) -> bool {
         let [one, other] = self.0.each_ref().map(Game::legal_moves);
         let texts = |game: &Game| -> rustc_hash::FxHashSet<_> {
             game.legal_moves().iter().map(|it| game.notation(it)).collect()

@@ -4,19 +4,16 @@ use std::hash::{BuildHasher, RandomState};
 use std::str::FromStr;
 use std::time::Duration;
 
-use web_time::Instant;
-
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use super::thinking::think;
 use crate::board::{ByPlayer, Player};
-use crate::engine::runner::{Choice, Job, Node, Runner, Standing};
+use crate::engine::runner::{Choice, Node, Runner, Standing};
 use crate::engine::{Game, Move};
 
 const DEEPEST: u32 = 20;
-/// A player at the board looks no further into one relay.
-const LAPS_FORESEEN: u32 = 1000;
-const WIN: i32 = 1 << 28;
+pub(super) const WIN: i32 = 1 << 28;
 
 /// How the computer plays. It is read from `random`, `greedy`, `search` or `search:N`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,7 +128,7 @@ impl<const V: usize> Node<V> {
     }
 
     #[inline(always)]
-    fn seat_of(&self, person: Player) -> Player {
+    pub(super) fn seat_of(&self, person: Player) -> Player {
         if self.swapped { person.opponent() } else { person }
     }
 
@@ -148,7 +145,7 @@ pub(crate) fn searched_choice<const V: usize>(
     depth: u32,
     random: &mut Pcg64Mcg,
 ) -> (Choice, u32) {
-    Search { runner, deadline: None }.choice(node, depth, random)
+    Search { runner }.choice(node, depth, random)
 }
 
 impl Strategy {
@@ -167,50 +164,22 @@ impl Strategy {
         }
     }
 
-    /// The number of the legal move that it plays. Out of time, it keeps to its deepest whole search.
-    pub(crate) fn pick(self, game: &Game, time: Duration, random: &mut Pcg64Mcg) -> Option<usize> {
-        game.legal_moves().first()?;
-        let job = Thinking { strategy: self, deadline: Instant::now() + time, random };
-        let picked = game.run(Some(LAPS_FORESEEN), job);
-        game.index_of(&picked)
-    }
-}
-
-struct Thinking<'a> {
-    strategy: Strategy,
-    deadline: Instant,
-    random: &'a mut Pcg64Mcg,
-}
-
-impl Job for Thinking<'_> {
-    type Output = Move;
-
-    fn run<const V: usize>(self, mut runner: Runner<V>) -> Move {
-        let root = runner.root;
-        let (mut best, _) = random_choice(&runner, &root, self.random);
-        let mut search = Search { runner: &mut runner, deadline: Some(self.deadline) };
-        let deepest = if let Strategy::Search(depth) = self.strategy { depth } else { 0 };
-        for depth in 1..=deepest {
-            let (choice, _) = search.choice(&root, depth, self.random);
-            if search.is_late() && depth > 1 {
-                break;
-            }
-            best = choice;
-        }
-        runner.to_move(&root, best)
+    /// The move that it plays. Out of time, it keeps to the best that it has found.
+    pub(crate) fn pick(self, game: &Game, time: Duration, random: &mut Pcg64Mcg) -> Option<Move> {
+        let depth = match self {
+            Strategy::Random => 0,
+            Strategy::STRONGEST => u32::MAX,
+            Strategy::Search(depth) => depth,
+        };
+        think(game, depth, Some(time), random, &mut ())?.line.into_iter().next()
     }
 }
 
 struct Search<'a, const V: usize> {
     runner: &'a mut Runner<V>,
-    deadline: Option<Instant>,
 }
 
 impl<const V: usize> Search<'_, V> {
-    fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
-    }
-
     fn choice(&mut self, node: &Node<V>, depth: u32, random: &mut Pcg64Mcg) -> (Choice, u32) {
         let (mut best, count) = random_choice(self.runner, node, random);
         if count == 1 || self.runner.has_lots(node) {
@@ -224,9 +193,6 @@ impl<const V: usize> Search<'_, V> {
             equals = if worth > best_worth { 1 } else { equals + u32::from(worth == best_worth) };
             if worth >= best_worth && random.random_range(0..equals) == 0 {
                 (best, best_worth) = (choice, worth);
-            }
-            if self.is_late() {
-                break;
             }
         }
         (best, count)
@@ -251,7 +217,7 @@ impl<const V: usize> Search<'_, V> {
             (least, most) =
                 if is_own_move { (least.max(worth), most) } else { (least, most.min(worth)) };
             self.runner.wind_back(bookmark);
-            if least >= most || self.is_late() {
+            if least >= most {
                 break;
             }
         }
@@ -261,7 +227,7 @@ impl<const V: usize> Search<'_, V> {
 
 /// A win, the sooner the better; then the lead in the match and in the round; then the seeds on each side.
 #[inline]
-fn estimate<const V: usize>(
+pub(super) fn estimate<const V: usize>(
     runner: &Runner<V>,
     node: &Node<V>,
     player: Player,

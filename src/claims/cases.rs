@@ -96,7 +96,7 @@ impl Case {
     pub(crate) fn shrunk(
         mut self,
         rules: &Ruleset,
-        shows: impl Fn(&Case, &mut u64) -> bool,
+        mut shows: impl FnMut(&Case, &mut u64) -> bool,
     ) -> Case {
         let mut work = SHRINKING_WORK;
         let pits = rules.program.table.tracks.pits;

@@ -1,8 +1,6 @@
 //! Play that goes round in circles.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::ply::Ply;
 use crate::engine::Game;
@@ -26,8 +24,7 @@ pub(super) struct Circle {
 
 /// The move that is always made in this position.
 pub(super) fn habit(game: &Game) -> usize {
-    let hash = FxBuildHasher.hash_one(&game.now.seeds[..]) as u32 as usize;
-    (hash >> 8) % game.legal_moves().len()
+    game.now.dice() % game.legal_moves().len()
 }
 
 /// Plays on by habit.

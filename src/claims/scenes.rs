@@ -1,9 +1,6 @@
 //! Goes through a case, stopping at each occasion that a property may speak of.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
-
-use rustc_hash::FxBuildHasher;
 
 use super::cases::{Case, LOST_WORK};
 use super::circles::{Circle, circle};
@@ -105,7 +102,7 @@ pub(super) fn of_moves(rules: &Ruleset, case: &Case, visit: Visit) -> u64 {
     }
     let (case, mut ways) = (&Case { grand_slam: None, ..*case }, Vec::new());
     // Cases that are cut short must not all try the same few moves.
-    let first = FxBuildHasher.hash_one(case.position.seeds) as u32 as usize >> 8;
+    let first = case.position.dice();
     for step in (0..moves.len()).step_by(moves.len().div_ceil(MOVES_TRIED).max(1)) {
         if work > CASE_WORK {
             break;

@@ -4,6 +4,8 @@ mod accounts;
 mod catalogue;
 mod claims;
 mod console;
+mod engine;
+mod examinee;
 mod exports;
 mod files;
 mod formatting;
@@ -19,6 +21,7 @@ mod serve;
 mod shell;
 mod simulate;
 mod terminal_game;
+mod testing;
 mod verify;
 
 use std::fs::File;
@@ -126,6 +129,18 @@ enum Command {
     /// Find the value of the start or of a position, and a best line
     #[command(after_help = "Example: sow solve kalah --set seeds=3 --each-move")]
     Solve(rules::Solve),
+    /// Test a mancala program against a ruleset, by asking it about moves
+    #[command(after_help = "Example: sow test kalah -- python3 adapter.py")]
+    Test(testing::Test),
+    /// Print short engine traces that try every rule, for a program's own tests
+    #[command(after_help = "Example: sow cases oware > oware.jsonl")]
+    Cases(testing::Cases),
+    /// Play as an engine for Aualé or a match runner, by UCI
+    #[command(after_help = "Example: sow engine oware")]
+    Engine {
+        /// A file or a built-in game
+        rules: PathBuf,
+    },
     /// List the built-in games
     #[command(after_help = "Example: sow list ethiopia")]
     List(catalogue::List),
@@ -278,6 +293,9 @@ fn run(command: &Command, common: &Common, console: &mut Console) -> Result<(), 
         Command::Diff(it) => console.show(&it.run(common)?),
         Command::Perft(it) => console.show(&it.run(common)?),
         Command::Solve(it) => console.show(&it.run(common)?),
+        Command::Test(it) => it.run(common, console),
+        Command::Cases(it) => it.run(common, console),
+        Command::Engine { rules } => engine::run(rules, common),
         Command::Check(it) => it.run(common, console),
         Command::Fmt(it) => formatting::run(it, common, console),
         Command::Lsp { .. } => Ok(lsp::run()?),

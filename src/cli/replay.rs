@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use sowlang::{Error, Problem, Replayer};
+use sowlang::{Error, Problem, Replayer, Report};
 
 use super::console::Console;
 use super::exports::{self, Exports};
@@ -71,11 +71,21 @@ pub(super) fn run(
             }
             say(console, &ply)?;
         }
-        console.tell(&replayed);
+        let is_repeat = replayed.repeats_a_failure() && !arguments.verbose;
+        if is_repeat {
+            console.note(replayed.status());
+            replayed
+                .problems()
+                .iter()
+                .filter(|it| !it.is_error())
+                .for_each(|it| console.report(it));
+        } else {
+            console.tell(&replayed);
+        }
         exports.iter_mut().try_for_each(|it| it.add(replayer.games(), &replayed, console))?;
         if common.json {
             console.json(&replayed)?
-        } else {
+        } else if !is_repeat || arguments.summary {
             say(console, &replayed.to_string())?
         }
         // Nobody is listening, and standard input may have no end.
@@ -84,7 +94,13 @@ pub(super) fn run(
         }
     }
     if replayer.games() > 1 && !common.json {
-        say(console, &format!("\n{replayer}\n"))?;
+        let causes = replayer.causes();
+        let more = if causes.is_empty() || arguments.summary || arguments.verbose {
+            ""
+        } else {
+            "--summary has a line for every game.\n"
+        };
+        say(console, &format!("\n{causes}{more}{replayer}\n"))?;
     }
     replayer.require_evidence()?;
     page.map(|it| it.finish_sealed(replayer.page())).transpose()?;

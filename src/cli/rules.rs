@@ -140,6 +140,9 @@ pub(super) struct Perft {
     /// The number of plies
     #[arg(value_parser = value_parser!(u32).range(..=200))]
     depth: u32,
+    /// Give the count under each first move too
+    #[arg(long, visible_alias = "divide")]
+    each_move: bool,
     #[command(flatten)]
     threads: Threads,
 }
@@ -147,7 +150,8 @@ pub(super) struct Perft {
 impl Perft {
     pub(super) fn run(&self, common: &Common) -> Result<impl Report, Error> {
         let shown = sowlang::show(&common.load(&self.setup.rules)?, &self.setup.start())?;
-        sowlang::perft(&shown.game, self.depth, self.threads.number(), &Bar::new())
+        let count = if self.each_move { sowlang::perft_each_move } else { sowlang::perft };
+        count(&shown.game, self.depth, self.threads.number(), &Bar::new())
     }
 }
 

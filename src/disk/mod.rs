@@ -18,7 +18,7 @@ use self::seal::{is_sealed, sealed};
 /// Held while a temporary file has a name, so that Ctrl-C waits until it has none.
 static RENAMING: Mutex<()> = Mutex::new(());
 /// As a shell gives it for Ctrl-C.
-const INTERRUPTED: i32 = 130;
+pub(crate) const INTERRUPTED: i32 = 130;
 
 /// What a command may replace: its own pages and figures, or with `--force` any file but an input.
 pub(crate) struct Outputs {

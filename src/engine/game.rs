@@ -43,7 +43,7 @@ pub struct Game {
 }
 
 /// Why a move that can be read cannot be played.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Refusal {
     pub(crate) reason: String,
     /// The line of the ruleset that is responsible.

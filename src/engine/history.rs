@@ -108,6 +108,11 @@ pub(super) fn turn_print(mover: Player, last_mover: Option<Player>) -> u128 {
 }
 
 impl Position {
+    /// A number that the seeds decide, and that is the same on every machine.
+    pub(crate) fn dice(&self) -> usize {
+        (xxhash_rust::xxh3::xxh3_64(self.seeds.map(u16::to_le_bytes).as_flattened()) >> 40) as usize
+    }
+
     /// Stands for the position in a history. At 128 bits a clash is not to be expected in any game.
     /// It is made of three shares, so that a packed board can arrive at it cheaply.
     pub(crate) fn fingerprint(&self, program: &Program) -> u128 {

@@ -109,6 +109,15 @@ pub(crate) fn extras(program: &Program, position: &Position) -> Vec<String> {
     differing.collect()
 }
 
+/// All that a position holds beyond its seeds, claims and mover, as its text would have each part.
+pub(crate) fn memory(program: &Program, position: &Position) -> Vec<(String, String)> {
+    let kept = fields(program).into_iter().filter(|it| {
+        !matches!(it.1, Field::BetweenMoves | Field::Seeds(Cell::HAND | Cell::OUT))
+            && !it.0.starts_with("race.")
+    });
+    kept.map(|(name, field)| (name, field.write(program, position))).collect()
+}
+
 pub(crate) fn read(program: &Program, text: &str) -> Result<Position, Problem> {
     let (position, _) = read_stated(program, text)?;
     position.validate(program).map(|()| position)

@@ -2,6 +2,7 @@
 //!
 //! A value's `Serialize` is the command's JSON, whose keys are promises. Its `Display` is the command's text.
 
+pub(crate) mod cases;
 pub(crate) mod check;
 pub(crate) mod claims;
 pub(crate) mod compare;
@@ -23,6 +24,7 @@ pub(crate) mod side_by_side;
 pub(crate) mod simulate;
 mod simulation_data;
 pub(crate) mod solve;
+pub(crate) mod test;
 pub(crate) mod traits;
 mod verification_json;
 pub(crate) mod verify;

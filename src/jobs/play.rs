@@ -183,8 +183,7 @@ impl Session {
     /// The move that the computer would make in this time. A move that was begun is given up.
     pub fn think(&mut self, strategy: Strategy, time: Duration) -> Option<String> {
         self.begun.clear();
-        let index = strategy.pick(&self.game, time, &mut self.random)?;
-        Some(self.game.notation(&self.game.legal_moves()[index]))
+        Some(self.game.notation(&strategy.pick(&self.game, time, &mut self.random)?))
     }
 
     /// Gives up a move that was begun, or else goes back to before the last move of one of these people.

@@ -164,6 +164,7 @@ impl Replayer {
             Ok(Played { corrections: transcript.corrections(&replay.reading), transcript, replay })
         });
         self.tally.add(played.as_ref().ok().map(|it| &it.replay.reading));
+        let is_repeat = played.as_ref().is_ok_and(|it| self.tally.failures.add(&title, &it.replay));
         if let Some(page) = &mut self.page {
             page.warn(warnings.clone());
             match &played {
@@ -173,7 +174,7 @@ impl Replayer {
                 Err(error) => page.refuse(&title, error),
             }
         }
-        Replayed { title, played, warnings }
+        Replayed { title, played, warnings, is_repeat }
     }
 
     fn rules_for(&mut self, transcript: &Transcript) -> Result<Ruleset, Error> {
@@ -216,6 +217,11 @@ impl Replayer {
         self.tally.total()
     }
 
+    /// If many games disagree: each cause, with how many games have it and the one where it comes soonest.
+    pub fn causes(&self) -> String {
+        self.tally.failures.text()
+    }
+
     /// Fails if no game had a move or a position.
     pub fn require_evidence(&self) -> Result<(), Error> {
         let problem = || Problem::new("no game has a move, so nothing was checked").into();
@@ -247,12 +253,18 @@ pub struct Replayed {
     title: String,
     played: Result<Played, Error>,
     warnings: Vec<Problem>,
+    is_repeat: bool,
 }
 
 impl Replayed {
     /// The replay, or why the game cannot be read.
     pub fn replay(&self) -> Result<&Replay, &Error> {
         self.played.as_ref().map(|it| &it.replay)
+    }
+
+    /// Whether it is one of many that disagree, and for the same cause as an earlier one.
+    pub fn repeats_a_failure(&self) -> bool {
+        self.is_repeat
     }
 
     /// The game written out again, if it agrees.

@@ -9,6 +9,7 @@ use super::Report;
 use crate::model::options::{Allowed, GameOption, Setting};
 use crate::program::Ruleset;
 use crate::report::explanation;
+use crate::syntax::moment::Moment;
 use crate::verify::hash;
 
 /// Enough to tell which rules a result is of: `{name, hash, options}`.
@@ -35,6 +36,8 @@ pub struct RuleOption {
     pub value: String,
     /// All that it may be, unless that is a range of numbers.
     pub values: Option<Vec<String>>,
+    /// That range, with both its ends.
+    pub range: Option<(i32, i32)>,
 }
 
 impl Ruleset {
@@ -47,8 +50,28 @@ impl Ruleset {
                 Allowed::Among(values) => Some(values.iter().map(Setting::to_string).collect()),
                 Allowed::Between(..) => None,
             },
+            range: if let Allowed::Between(least, most) = it.allowed {
+                Some((least, most))
+            } else {
+                None
+            },
         };
         self.options.iter().map(option).collect()
+    }
+
+    /// Why a move of this game may be more than one pit's letter, if it may.
+    pub fn why_moves_are_not_letters(&self) -> Option<&'static str> {
+        let (program, grid) = (&self.program, self.program.table.grid);
+        let has_named =
+            [Moment::AsAMove, Moment::AsTheOnlyMove].iter().any(|&it| !program.at(it).is_empty());
+        let reasons = [
+            (program.table.players().len() != 2, "it is not for two players"),
+            (!grid.is_lettered(), "its pits are not lettered, as those on two rows are"),
+            (program.race.is_some(), "it has a race"),
+            (has_named, "it has moves that are no pit"),
+            (program.uses.asks_early || program.uses.asks_late, "its moves have choices"),
+        ];
+        reasons.into_iter().find(|it| it.0).map(|it| it.1)
     }
 
     pub(super) fn settings(&self) -> BTreeMap<String, Setting> {

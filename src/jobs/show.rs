@@ -152,6 +152,14 @@ pub struct Perft {
     pub leaves: u64,
     /// Shorter lines that met a gap in the rules or were cut off.
     pub unfollowed: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    moves: Vec<Branch>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Branch {
+    r#move: String,
+    leaves: u64,
 }
 
 /// Counts the sequences of exactly `depth` plies, on so many `threads` or one for each core.
@@ -173,11 +181,35 @@ pub fn perft(
         depth,
         leaves: count.leaves,
         unfollowed: count.undecided,
+        moves: Vec::new(),
     })
+}
+
+/// The same, with the count under each first move: the way to find where two programs part.
+pub fn perft_each_move(
+    game: &Game,
+    depth: u32,
+    threads: Option<usize>,
+    progress: &dyn Progress,
+) -> Result<Perft, Error> {
+    let mut all = perft(game, if game.legal_moves().is_empty() { depth } else { 0 }, threads, &())?;
+    let moves = game.legal_moves().iter().filter(|_| depth > 0);
+    progress.expect(game.legal_moves().len() as u64);
+    for ply in moves {
+        let mut next = game.clone();
+        next.play(ply)?;
+        let Perft { leaves, unfollowed, .. } = perft(&next, depth - 1, threads, &())?;
+        all.moves.push(Branch { r#move: game.notation(ply), leaves });
+        (all.leaves, all.unfollowed) =
+            (all.moves.iter().map(|it| it.leaves).sum(), all.unfollowed + unfollowed);
+        progress.advance(1);
+    }
+    Ok(Perft { depth, ..all })
 }
 
 impl fmt::Display for Perft {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.moves.iter().try_for_each(|it| writeln!(f, "{}: {}", it.r#move, it.leaves))?;
         writeln!(f, "{}", self.leaves)
     }
 }

@@ -106,19 +106,7 @@ impl Program {
 
     /// Whether some rule in force may do such a thing.
     pub(crate) fn has_action(&self, is_such: &dyn Fn(&ActionKind) -> bool) -> bool {
-        fn among(actions: &[Action], is_such: &dyn Fn(&ActionKind) -> bool) -> bool {
-            actions.iter().any(|action| match &action.kind {
-                ActionKind::If(_, then, otherwise) => {
-                    among(then, is_such) || among(otherwise, is_such)
-                }
-                ActionKind::ForPlayers(body)
-                | ActionKind::ForPlayer(_, body)
-                | ActionKind::ForPits(_, _, body)
-                | ActionKind::Repeat(_, body) => among(body, is_such),
-                kind => is_such(kind),
-            })
-        }
-        self.schedule.iter().flatten().any(|&rule| among(&self.rules[rule].body, is_such))
+        self.schedule.iter().flatten().any(|&rule| has_action(&self.rules[rule].body, is_such))
     }
 
     /// Every rule that is a move of its own, even if the options rule it out.
@@ -175,6 +163,19 @@ pub(crate) struct Uses {
     pub(crate) captured: bool,
     /// A rule looks at or into a store, names a result that the scores do not, or swaps seats.
     pub(crate) more_than_margin: bool,
+}
+
+pub(crate) fn has_action(actions: &[Action], is_such: &dyn Fn(&ActionKind) -> bool) -> bool {
+    actions.iter().any(|action| match &action.kind {
+        ActionKind::If(_, then, otherwise) => {
+            has_action(then, is_such) || has_action(otherwise, is_such)
+        }
+        ActionKind::ForPlayers(body)
+        | ActionKind::ForPlayer(_, body)
+        | ActionKind::ForPits(_, _, body)
+        | ActionKind::Repeat(_, body) => has_action(body, is_such),
+        kind => is_such(kind),
+    })
 }
 
 pub(crate) type RuleId = usize;

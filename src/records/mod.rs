@@ -4,7 +4,7 @@
 //! `Notation` turns the sheet's words into a `Record` for one board, and `checking` plays that.
 
 mod cells;
-mod checking;
+pub(crate) mod checking;
 mod columns;
 pub(crate) mod corrections;
 mod extent;

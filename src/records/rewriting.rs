@@ -112,6 +112,29 @@ impl Text<'_> {
         plain.next().unwrap_or(" ")
     }
 
+    /// Whether a number stands before the move, as it does before the first of each turn.
+    fn is_numbered(&self, at: usize) -> bool {
+        self.text[..self.word(at).start].trim_end().ends_with(&format!("{}.", at / 2 + 1))
+    }
+
+    /// Other words in the places of the plies from `from` on, so that move numbers stay right. `None` if
+    /// there are no numbers, or a comment would be parted from its move.
+    fn shifted(&self, from: usize, first: Option<&str>, skipped: usize) -> Option<Vec<Edit>> {
+        let (plies, last) = (self.plies.len(), self.marked(self.plies.len() - 1));
+        let is_regular = (0..plies).step_by(2).all(|it| self.is_numbered(it));
+        let has_comments = self.text[self.word(from).start..].contains(['{', '(', ';']);
+        let words =
+            first.into_iter().chain((from + skipped..plies).map(|it| &self.text[self.marked(it)]));
+        let mut words = words.map(String::from);
+        let mut edits: Vec<_> = (from..plies).map(|it| self.marked(it)).zip(&mut words).collect();
+        let number = if plies % 2 == 0 { format!("{}. ", plies / 2 + 1) } else { String::new() };
+        edits.push(match words.next() {
+            Some(extra) => (last.end..last.end, format!(" {number}{extra}")),
+            None => (self.marked(plies.checked_sub(2)?).end..last.end, String::new()),
+        });
+        (is_regular && !has_comments).then_some(edits)
+    }
+
     fn inserted(&self, at: usize, played: &str) -> Vec<Vec<Edit>> {
         let (word, gap) = (self.word(at), self.gap());
         let before = |place: usize, text: String| vec![(place..place, text)];
@@ -129,6 +152,10 @@ impl Text<'_> {
             let (left, right) = (&self.text[row.start..word.start], &self.text[word.end..row.end]);
             ways.push(before(row.start, format!("{}{played}{}\n", signs(left), signs(right))));
         }
+        ways.extend(self.shifted(at, Some(played), 0));
+        // North's move belongs before the next number.
+        let is_reply = at % 2 == 1 && self.is_numbered(at - 1);
+        ways.extend(is_reply.then(|| before(self.marked(at - 1).end, format!("{gap}{played}"))));
         ways.push(before(word.start, format!("{played}{gap}")));
         ways.extend(
             self.text[..word.start]
@@ -146,7 +173,11 @@ impl Text<'_> {
         let row = self.row(at).map(|it| cut(it.start..self.text.len().min(it.end + 1)));
         let object = self.text[..marked.start].rfind(",{").zip(self.text[marked.end..].find('}'));
         let object = object.map(|(start, end)| cut(start..marked.end + end + 1));
-        row.into_iter().chain([cut(spaced), cut(marked)]).chain(object).collect()
+        row.into_iter()
+            .chain(self.shifted(at, None, 1))
+            .chain([cut(spaced), cut(marked)])
+            .chain(object)
+            .collect()
     }
 
     fn swapped(&self, one: usize, other: usize) -> Vec<Vec<Edit>> {

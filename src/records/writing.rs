@@ -21,7 +21,7 @@ const ROSTER: [&str; 8] = ["Variant", "Event", "Site", "Date", "Round", "South",
 const DERIVED: [&str; 6] = ["variant", "result", "fen", "setup", "options", "notation"];
 const LINE_WIDTH: usize = 79;
 /// A free set-up can offer thousands of moves, which would swamp a trace.
-const MOST_LISTED: usize = 100;
+pub(crate) const MOST_LISTED: usize = 100;
 
 /// What a record says beyond its moves.
 #[derive(Clone, Debug, Default)]
@@ -69,7 +69,10 @@ impl Form {
         }
         let text = match self {
             Form::Ogn => Some(ogn(start, moves, remarks)).filter(|it| it.len() < GAME_BYTES),
-            Form::Trace => trace(start, moves, true).or_else(|| trace(start, moves, false)),
+            Form::Trace => {
+                let stated = [("start", traced_position(start))];
+                trace(start, &stated, moves, true).or_else(|| trace(start, &stated, moves, false))
+            }
         };
         text.ok_or_else(|| {
             let plies = count(moves.len(), "ply");
@@ -218,7 +221,12 @@ fn wrapped(words: &[String]) -> String {
 }
 
 /// The game as one line of JSON, unless that is too long. A `full` one has more than the moves.
-fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
+pub(crate) fn trace(
+    start: &Game,
+    keys: &[(&str, Value)],
+    moves: &[Move],
+    is_full: bool,
+) -> Option<String> {
     let rules = &start.rules;
     let mut text = format!("{{\"game\":{}", json!(rules.name()));
     let options: Map<_, _> =
@@ -226,7 +234,8 @@ fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
     if !options.is_empty() {
         text += &format!(",\"options\":{}", Value::Object(options));
     }
-    text += &format!(",\"start\":{},\"plies\":[", traced_position(start));
+    text.extend(keys.iter().map(|(key, value)| format!(",\"{key}\":{value}")));
+    text += ",\"plies\":[";
     let mut game = start.clone();
     for (index, ply) in moves.iter().enumerate() {
         let mut traced = json!({ "move": traced_move(&game, ply) });
@@ -254,7 +263,7 @@ fn trace(start: &Game, moves: &[Move], is_full: bool) -> Option<String> {
 }
 
 /// As counts where these say everything, since other programs read only those.
-fn traced_position(game: &Game) -> Value {
+pub(crate) fn traced_position(game: &Game) -> Value {
     let (program, now) = (game.program(), &game.now);
     let pits = &now.seeds[..program.table.grid.pits()];
     let stated = if *now == Game::new(&game.rules).now { *now } else { game.set_up() };
@@ -265,7 +274,7 @@ fn traced_position(game: &Game) -> Value {
     }
 }
 
-fn traced_move(game: &Game, ply: &Move) -> Value {
+pub(crate) fn traced_move(game: &Game, ply: &Move) -> Value {
     let square = ply.origin().map(|pit| game.program().table.grid.row_and_column(pit));
     let chosen: Vec<_> = ply.answers.iter().filter(|answer| !answer.forced).collect();
     match (square, &chosen[..]) {

@@ -1,5 +1,6 @@
 //! What a replay found, in words.
 
+use super::failures::Failures;
 use crate::engine::Game;
 use crate::records::Replay;
 use crate::records::corrections::Corrections;
@@ -114,6 +115,7 @@ pub(crate) struct Tally {
     without_moves: usize,
     cut_off: usize,
     unreadable: usize,
+    pub(crate) failures: Failures,
 }
 
 impl Tally {

@@ -6,7 +6,7 @@ pub(crate) mod doubts;
 pub(crate) mod drafting;
 pub(crate) mod glossing;
 pub(crate) mod matching;
-mod mutate;
+
 mod options;
 pub(crate) mod questions;
 

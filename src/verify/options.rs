@@ -1,6 +1,7 @@
 //! Finds the options that play an account's house rules.
 
-use super::{JudgedSentence, Judgement, mutate};
+use super::{JudgedSentence, Judgement};
+use crate::analysis::mutate;
 use crate::claims::cases::Cases;
 use crate::claims::finding::{self, Standing};
 use crate::claims::judge::Judge;

@@ -4,8 +4,8 @@ use crate::parallel;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::mutate::{self, Mutant, Subject};
 use crate::analysis::diff::{Divergence, Pair};
+use crate::analysis::mutate::{self, Mutant, Reach, Subject};
 use crate::claims::cases::{Case, Cases, LOST_WORK};
 use crate::claims::finding::{self, Finding, Standing};
 use crate::claims::judge::Judge;
@@ -88,7 +88,7 @@ pub(super) fn ask(
     subjects.truncate(SUBJECTS);
     // Each is a whole ruleset, so they are counted and let go, and made again when their turn comes.
     let changes: usize =
-        parallel::map(&subjects, |it| mutate::mutants(rules, it).len()).iter().sum();
+        parallel::map(&subjects, |it| mutate::mutants(rules, it, Reach::Likely).len()).iter().sum();
     let work = MUTANT_WORK.min(ALL_WORK / changes.max(1) as u64);
 
     let mut sparse: Vec<_> = cases.all.iter().filter(|it| it.seeds_on_board(rules) > 1).collect();
@@ -99,7 +99,7 @@ pub(super) fn ask(
 
     let mut openings = OpenQuestions::default();
     for subject in subjects {
-        let mutants = mutate::mutants(rules, &subject);
+        let mutants = mutate::mutants(rules, &subject, Reach::Likely);
         let fates: Vec<_> = parallel::map(&mutants, |it| search.fate(it));
         let (mut sentences, mut question) = (Vec::new(), None);
         for (mutant, fate) in mutants.iter().zip(fates) {

@@ -88,6 +88,17 @@ fn sentence(report: &JudgedAccount, glossed: &Glossed, at: usize) -> Value {
         };
         json!({ "saying": it, "form": statement.as_ref().map(form) })
     };
+    // An edit to the text leaves a gloss without its sentence.
+    let stale = glossed
+        .stale
+        .iter()
+        .filter(|&&it| glossed.nearest(it) == Some(at))
+        .flat_map(|&it| &glossed.file.claims[it].glosses);
+    let former: Vec<_> =
+        stale.filter_map(|it| Statement::read(&it.sentence.text, &glossed.file.names)).collect();
+    let suggestions = former
+        .iter()
+        .chain(judged.suggestions.iter().map(|it| &it.0).filter(|it| !former.contains(it)));
     let (sign, meaning) = verification::about(judged.verdict);
     json!({
         "text": judged.text,
@@ -99,7 +110,7 @@ fn sentence(report: &JudgedAccount, glossed: &Glossed, at: usize) -> Value {
         "evidence": verification::passages(&evidence::findings(report, at)).into_string(),
         "is_glossed": is_glossed,
         "sayings": Vec::from_iter(sayings.iter().map(saying)),
-        "suggestions": Vec::from_iter(judged.suggestions.iter().map(|it| form(&it.0))),
+        "suggestions": Vec::from_iter(suggestions.map(form)),
     })
 }
 

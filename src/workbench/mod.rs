@@ -55,7 +55,7 @@ fn answer(job: &str, body: &[u8], progress: &dyn Progress) -> Answer {
         "boards" => catalogue::boards(&read::<Vec<_>>(body)?),
         "games" => catalogue::games(&read::<Vec<_>>(body)?, progress),
         "compare" => catalogue::compare(&read::<Vec<_>>(body)?),
-        "traits" => Ok(traits::search(&read(body)?)),
+        "traits" => Ok(traits::search(&read::<String>(body)?)),
         "fill" => traits::fill(&read(body)?),
         "try" => traits::try_out(&read(body)?),
         "verify" => accounts::verify(&read(body)?),

@@ -69,9 +69,9 @@ pub(super) fn number(
         .ok()
         .filter(|_| groups[1..].iter().all(|it| it.len() == 3));
     number.filter(|it| allowed.contains(it)).ok_or_else(|| {
-        let (least, most) = allowed.into_inner();
+        let least = allowed.start();
         Problem::new(format!(
-            "{what} must be a whole number from {least} to {most}, not {}",
+            "{what} must be a whole number from {least}, and not a huge one; it is {}",
             quoted(&text)
         ))
     })

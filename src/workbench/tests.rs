@@ -188,7 +188,8 @@ fn a_correction_is_written_into_every_layout() {
     let rows = |moves: &[String], each: fn(usize, &str) -> String| -> String {
         moves.iter().zip(1..).map(|(it, number)| each(number, it)).collect()
     };
-    let layouts: [&dyn Fn(&[String]) -> String; 8] = [
+    type Layout<'a> = &'a dyn Fn(&[String]) -> String;
+    let layouts: [Layout; 8] = [
         &|it| it.join(" "),
         &|it| it.concat(),
         &|it| it.join(", "),
@@ -256,6 +257,29 @@ fn a_wrong_mark_or_pit_is_corrected_in_each_form_that_is_written() {
     assert_eq!(changed.count(), 1);
 }
 
+#[test]
+fn move_numbers_stay_right_in_a_correction() {
+    let right = "1. F f 2. B e 3. B c 4. D a+2 5. A+3 b+2 6. C c";
+    for slipped in [
+        "1. F f 2. B e 3. c D 4. a+2 A+3 5. b+2 C 6. c",
+        "1. F f 2. B e 3. B B 4. c D 5. a+2 A+3 6. b+2 C 7. c",
+        "1. F f 2. B e 3. B 4. D a+2 5. A+3 b+2 6. C c",
+    ] {
+        let corrected = |at| {
+            last(
+                "correct",
+                "oware",
+                json!({ "text": slipped, "under": "given", "correction": [1, at] }),
+            )
+        };
+        assert!(
+            (0..4).any(|at| corrected(at)["answer"]["text"] == right),
+            "{slipped}: {}",
+            corrected(0)
+        );
+    }
+}
+
 const ACCOUNT: &str =
     "Each hole holds five seeds. La main va à droite. Les deux jouent. Ils rient.";
 
@@ -318,7 +342,7 @@ fn every_trait_has_a_form_that_gives_its_sentence_back() {
         .iter()
         .map(crate::traits::statement::Statement::example)
     {
-        let form = &lines("traits", &json!({ "words": example.to_string() }))[0]["answer"][0];
+        let form = &lines("traits", &json!(example.to_string()))[0]["answer"][0];
         let filled = &lines("fill", form)[0]["answer"];
         assert_eq!((&filled["form"], &filled["why_not"]), (form, &Value::Null));
         assert_eq!(form["says"], example.to_string());

@@ -29,15 +29,16 @@ pub(super) fn form(statement: &Statement) -> Value {
         }
     };
     json!({
-        "id": of.id,
-        "topic": of.topic,
-        "says": statement.to_string(),
-        "note": of.note,
-        "words": Vec::from_iter(of.says.split(['{', '}']).step_by(2)),
-        "blanks": Vec::from_iter(of.blanks.iter().map(blank)),
-        "values": Vec::from_iter(fillings.iter().map(|it| it.as_ref().map(|it| &it.words))),
-        "qualifiers": Vec::from_iter(qualifiers.iter().map(|it| it.id)),
-    })
+           "id": of.id,
+           "topic": of.topic,
+    "subject": (of.leading().id, statement.aspect()),
+           "says": statement.to_string(),
+           "note": of.note,
+           "words": Vec::from_iter(of.says.split(['{', '}']).step_by(2)),
+           "blanks": Vec::from_iter(of.blanks.iter().map(blank)),
+           "values": Vec::from_iter(fillings.iter().map(|it| it.as_ref().map(|it| &it.words))),
+           "qualifiers": Vec::from_iter(qualifiers.iter().map(|it| it.id)),
+       })
 }
 
 /// An account's own names for pits, from its glosses.
@@ -45,16 +46,8 @@ fn names(glosses: &str) -> Vec<(String, String)> {
     claims::parse(0, glosses, &mut Vec::new()).names
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Search {
-    words: String,
-    /// Of an account, from which blanks are filled.
-    sentence: String,
-}
-
 /// With no words, all of them in order.
-pub(super) fn search(Search { words, sentence }: &Search) -> Value {
+pub(super) fn search(words: &str) -> Value {
     if words.trim().is_empty() {
         return VOCABULARY.traits.iter().map(|it| form(&Statement::blank(it))).collect();
     }
@@ -67,10 +60,7 @@ pub(super) fn search(Search { words, sentence }: &Search) -> Value {
         ranked.iter().copied().partition(|it| is_among(&exact, it));
     found.extend(exact.iter().filter(|it| !is_among(&ranked, it)));
     found.extend(near.into_iter().take(NEAREST));
-    found
-        .into_iter()
-        .map(|it| form(&search::filled(it, &format!("{words} {sentence}"), &[])))
-        .collect()
+    found.into_iter().map(|it| form(&search::filled(it, words, &[]))).collect()
 }
 
 #[derive(Default, Deserialize)]

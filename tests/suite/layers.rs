@@ -70,7 +70,10 @@ fn each_part_uses_only_those_above_it_in_the_map() {
     let mut used = BTreeMap::<String, BTreeSet<String>>::new();
     for file in sources(Path::new("src")) {
         let part = stem(Path::new(file.iter().nth(1).unwrap()));
-        if !["lib", "main"].contains(&part) && !stem(&file).ends_with("tests") {
+        // These are crates, whose roots are their own.
+        if ["wasm", "python"].contains(&part) {
+            used.entry(part.into()).or_default();
+        } else if !["lib", "main"].contains(&part) && !stem(&file).ends_with("tests") {
             let depth = file.iter().count() - 1 - usize::from(stem(&file) == "mod");
             used.entry(part.into()).or_default().extend(uses(&read(&file), depth));
         }

@@ -62,7 +62,7 @@ pub(crate) fn comparison(names: &[String], games: &[Ruleset], rows: &[Row]) -> M
 pub(crate) fn matches(fits: &[Fit], remarks: &str, problems: &[Problem]) -> Markup {
     html! {
         (warnings(problems))
-        @if !remarks.is_empty() { div.finding.unsure { p { (remarks) "The more sentences are glossed, the better the match." } } }
+        @if !remarks.is_empty() { div.finding.unsure { p { (remarks) "The more sentences are glossed, the better the match. To gloss them, check the account against any game." } } }
         ol.candidates {
             @for Fit { name, judged } in fits {
                 @let differences = judged.sentences.iter().filter(|it| it.verdict == Verdict::Contradicted);

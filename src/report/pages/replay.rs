@@ -236,6 +236,7 @@ impl ReplayPage {
                         p { strong { (sign(*agrees)) (verdict) } }
                     } @else {
                         p { strong { (tally) } }
+                        @for (cause, example) in tally.failures.summary() { p { (words(&cause)) " " span.faint { (words(&example)) } } }
                         @if unshown > 0 { p { "The page has no room for the boards of " (unshown) " of them." } }
                         label { "Game "
                             select.games {

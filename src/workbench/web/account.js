@@ -33,6 +33,8 @@ const nearest = new Report("match", part("#nearest"), request);
 let verified = null;
 /** The request that was last made, if the account is being checked. */
 let asked = "";
+/** Counts the checks, so that one which has been overtaken does nothing. */
+let checks = 0;
 let at = 0;
 /** The glosses before each change.
  * @type {string[]} */
@@ -71,11 +73,12 @@ function close() {
 }
 
 async function verify() {
-  const now = (asked = JSON.stringify(whole()));
+  const turn = ++checks;
+  asked = JSON.stringify(whole());
   outdate(true);
   const answer = await runner.run("Checking", "verify", whole());
   if (answer) return draw(answer);
-  if (asked !== now) return;
+  if (turn !== checks || !asked) return;
   // No verdict may stay on the screen that is not of these rules and glosses.
   [verified, part("#verified").hidden] = [null, true];
   if (runner.refusal.textContent?.includes("the glosses"))
@@ -205,7 +208,7 @@ async function editGlosses(box, job, change) {
     const glosses =
       id === accounts.id && (await ask(job, { ...before, glosser: glosser(), ...change }));
     if (id !== accounts.id || JSON.stringify(before) !== JSON.stringify(request())) return;
-    undoes.push(before.claims);
+    if (glosses !== before.claims) undoes.push(before.claims);
     useGlosses(glosses);
     isMade = true;
   };
@@ -224,6 +227,9 @@ accounts.onOpen = () => {
   offerSections(paper.section ? [paper.section] : []);
   nearest.clear();
   close();
+  // One that has been checked before is checked again when it is next seen.
+  if (paper.game && paper.text) asked = "earlier";
+  recheck();
 };
 accounts.onExample = () => openById("game:uril").then(() => part("#check").click());
 text.oninput = () => {
@@ -298,8 +304,14 @@ part("#save-account").onclick = () =>
     accounts.paper.text,
   );
 part("#open-claims").onclick = () =>
-  chooseText((_, glosses) => {
+  chooseText(async (name, glosses) => {
+    await ask("credit", { ...request(), claims: glosses }).catch((cause) => {
+      throw new Error(`${name} was not opened, as it cannot be read as glosses: ${cause.message}`, {
+        cause,
+      });
+    });
     const { paper } = accounts;
+    undoes.push(paper.claims);
     useGlosses(glosses);
     if (paper.claims.trim() && paper.claims !== glosses)
       accounts.add({ ...paper, name: `${stem()} (earlier glosses)` });
@@ -314,10 +326,11 @@ part("#glosser").onchange = () => {
   storage.set("setting/glosser", control("#glosser").value.trim());
   if (accounts.paper.claims) editGlosses(part("#uncredited"), "credit", { former_glosser });
 };
-on(["opened", "changed", "tab"], () => {
+function recheck() {
   if (!asked || asked === JSON.stringify(whole())) return;
   // The verdicts are of other rules.
   [verified, part("#verified").hidden] = [null, true];
   if (isShown("verify")) verify();
   else runner.stop();
-});
+}
+on(["opened", "changed", "tab"], recheck);

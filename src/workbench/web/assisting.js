@@ -7,7 +7,8 @@ import { lulled, on, part } from "./parts.js";
 
 /** @typedef {{text: string, column: number, help: string | null}} Completion */
 
-const HINT = "Put the cursor on a word to see what it means. Ctrl-Space lists what may follow.";
+const HINT =
+  "Put the cursor on a word to see what it means. As you type, Tab or a tap completes a word.";
 const list = part("#completions");
 /** @type {Completion[]} */
 let offered = [];
@@ -90,6 +91,8 @@ async function assist() {
   explain(answer.help);
   const isNew = (/** @type {Completion} */ it) => it.text !== before.slice(it.column - 1).join("");
   offered = isWanted && document.activeElement === area ? answer.completions.filter(isNew) : [];
+  // Of words that begin as one has been typed, the shortest is the likeliest.
+  if (/\p{L}/u.test(before.at(-1) ?? "")) offered.sort((a, b) => a.text.length - b.text.length);
   /** @type {(it: Completion, at: number) => HTMLElement} */
   const item = (it, at) =>
     make("li", { role: "option", id: `completion-${at}`, onclick: () => accept(it) }, it.text);
@@ -110,7 +113,7 @@ function onKey(event) {
   if (target !== area) return;
   if (key === " " && ctrlKey) {
     isWanted = true;
-    assist();
+    assist().then(() => offered.length && choose(0));
   } else if (list.hidden) return void (key.length > 1 && key !== "Shift" && (isWanted = false));
   else if (key === "ArrowDown" || (key === "ArrowUp" && chosen >= 0))
     choose(chosen + (key === "ArrowUp" ? -1 : 1));

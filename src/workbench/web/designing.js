@@ -73,7 +73,10 @@ async function sketch() {
   if (!answer) return;
   drafted = { title, rules: answer.rules };
   const todo = [...answer.rules.matchAll(/^# TODO \((.*?)\): ([^]*?\.)$/gm)];
-  const doubts = todo.map(([, why, says]) => `“${says.replace(/\n# +/g, " ")}”: ${why}.`);
+  const doubts = todo.map(
+    ([, why, says]) =>
+      `“${says.replace(/\n# +/g, " ")}”: ${why}. It may need another trait, or clash with one.`,
+  );
   part("#sketch").classList.remove("outdated");
   part("#sketch").replaceChildren(
     drawn("", answer.board ?? ""),
@@ -106,9 +109,14 @@ function makeIt() {
 }
 
 /** @type {import("./traits.js").Use["take"]} */
-function take({ says }, replaced) {
-  const traits = design().traits.map((it) => (it === replaced?.says ? says : it));
-  change({ traits: [...new Set([...traits, says])] });
+async function take(form, replaced) {
+  // A board has one size and a sowing one direction, but a game may capture in several ways.
+  const subject = (/** @type {import("./traits.js").Form} */ it) =>
+    JSON.stringify([it.subject, it.qualifiers]);
+  const forms = form.topic === "capturing" ? [] : await Promise.all(design().traits.map(formOf));
+  const rival = replaced ?? forms.find((it) => subject(it) === subject(form));
+  const traits = design().traits.map((it) => (it === rival?.says ? form.says : it));
+  change({ traits: [...new Set([...traits, form.says])] });
 }
 
 part("#title").oninput = () => change({ title: control("#title").value });

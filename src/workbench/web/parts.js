@@ -27,7 +27,13 @@ export function part(selector) {
  * @returns {HTMLButtonElement}
  */
 export function button(label, onclick, properties = {}) {
-  return make("button", { type: "button", onclick, ...properties }, label);
+  // The second click of a double one may fall on a button that has taken the first one's place.
+  const once = (/** @type {MouseEvent} */ event) => event.detail > 1 || onclick(event);
+  return make(
+    "button",
+    { type: "button", onclick: (event) => void once(event), ...properties },
+    label,
+  );
 }
 
 /**

@@ -56,7 +56,11 @@ async function run(changes = {}) {
   part("#uncorrected").hidden = true;
   if (!form.reportValidity()) return;
   records.update({ game: draft.id });
-  const isShown = await report.run("Replaying", "replay", { ...request(), ...changes });
+  const asked = { ...request(), ...changes };
+  const doing = asked.under.endsWith("found")
+    ? "Trying the catalogue (choosing a game is quicker)"
+    : "Replaying";
+  const isShown = await report.run(doing, "replay", asked);
   const first = report.body.querySelector("[data-go], .act");
   if (isShown && first instanceof HTMLElement) first.focus({ preventScroll: true });
   if (isShown) report.heading.scrollIntoView({ block: "nearest" });

@@ -110,6 +110,7 @@ export function showSentence(next, isAfresh) {
     );
   const setAside = () => {
     part("#aside").hidden = false;
+    control("#aside input").value = "";
     control("#aside input").focus();
   };
   part("#marks").replaceChildren(...marks, has("aside") ? "" : button("Set it aside…", setAside));
@@ -122,7 +123,7 @@ export function showSentence(next, isAfresh) {
     action: "Keep this meaning",
     take,
     suggestions,
-    sentence: text,
+
     trial: pane.trial,
   });
 }

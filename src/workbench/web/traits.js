@@ -9,6 +9,7 @@ import { alarm, button, drawn, lulled, option } from "./parts.js";
  * @typedef {object} Form
  * @property {string} id
  * @property {string} topic
+ * @property {unknown} subject the same for traits that answer one question
  * @property {string} says
  * @property {string | null} note
  * @property {string[]} words before, between and after the blanks
@@ -23,7 +24,6 @@ import { alarm, button, drawn, lulled, option } from "./parts.js";
  * @property {string} action the words on the button that takes a trait
  * @property {(form: Form, replaced: Form | null) => void | Promise<void>} take
  * @property {Form[]} [suggestions]
- * @property {string} [sentence] from which blanks are filled
  * @property {() => object} [trial] the rules to try it on, and the glosses
  */
 
@@ -38,7 +38,7 @@ let vocabulary;
  * @returns {Promise<Form>}
  */
 export async function formOf(sentence) {
-  return (await ask("traits", { words: sentence }, { channel: "form" }))[0];
+  return (await ask("traits", sentence, { channel: sentence }))[0];
 }
 
 export class Picker {
@@ -84,8 +84,8 @@ export class Picker {
       const typed = this.search.value.trim();
       /** @type {Form[]} */
       const forms = typed
-        ? await ask("traits", { words: typed, sentence: this.use.sentence })
-        : (vocabulary ??= await ask("traits", {}, { channel: "vocabulary" }));
+        ? await ask("traits", typed)
+        : (vocabulary ??= await ask("traits", "", { channel: "vocabulary" }));
       if (typed !== this.search.value.trim()) return;
       /** @param {string} name */
       const topic = (name) =>

@@ -1,21 +1,33 @@
 //! Rulesets that differ from a given one in one small thing.
 
 use crate::diagnostic::Span;
-use crate::model::expr::{Expr, ExprKind, PredicateKind};
+use crate::model::expr::{Expr, ExprKind, PredicateKind, Type};
 use crate::model::options::{Allowed, GameOption, Setting};
 use crate::model::words::BuiltIn;
 use crate::model::{Action, Count, Declaration, Model, Portion};
 use crate::program::Ruleset;
-use crate::syntax::ast::{ActionKind, Note, NoteKey, Plain};
+use crate::syntax::ast::{ActionKind, Arithmetic, Note, NoteKey, Plain};
 
 /// Changes tried in one rule, definition or declaration.
 const CHANGES: usize = 16;
+const ALL_CHANGES: usize = 120;
+
+/// Which changes are made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// Those that another reader of the source might make.
+    Likely,
+    /// Also a programmer's: each number and bound off by one, either way.
+    All,
+}
 
 /// A part of a ruleset that decides something.
 #[derive(Clone, Debug)]
 pub(crate) struct Subject {
     /// As in "rule `harvest`".
     pub(crate) name: String,
+    /// As in "harvest".
+    pub(crate) word: String,
     pub(crate) span: Span,
     /// The reason given, if the ruleset marks it as assumed.
     pub(crate) assumed: Option<String>,
@@ -30,16 +42,33 @@ enum Part {
     Rule(usize),
 }
 
-pub(super) struct Mutant {
-    /// As in "with `2` as 3".
-    pub(super) change: String,
-    pub(super) rules: Ruleset,
+impl Subject {
+    pub(crate) fn is_option(&self) -> bool {
+        matches!(self.part, Part::Option(_))
+    }
+
+    /// Whether it is a rule or a declaration, and not something that they refer to.
+    pub(crate) fn acts(&self) -> bool {
+        matches!(self.part, Part::Rule(_) | Part::Declaration(_))
+    }
 }
 
-pub(super) fn subjects(rules: &Ruleset) -> Vec<Subject> {
-    let subject = |name, span, notes: &[Note], part| {
+pub(crate) struct Mutant {
+    /// As in "with `2` as 3".
+    pub(crate) change: String,
+    pub(crate) rules: Ruleset,
+}
+
+pub(crate) fn subjects(rules: &Ruleset) -> Vec<Subject> {
+    let subject = |name: String, span, notes: &[Note], part| {
         let assumed = notes.iter().find(|it| it.key == NoteKey::Assumed).map(|it| it.text.clone());
-        Subject { name, span, assumed, part }
+        Subject {
+            word: name.split('`').nth(1).unwrap_or_default().into(),
+            name,
+            span,
+            assumed,
+            part,
+        }
     };
     let (model, mut all) = (&rules.model, Vec::new());
     for (at, it) in rules.options.iter().enumerate() {
@@ -62,7 +91,7 @@ pub(super) fn subjects(rules: &Ruleset) -> Vec<Subject> {
 }
 
 /// An option's other values; of a range, those next to the present one and the `hinted`.
-pub(super) fn other_values(option: &GameOption, hinted: &[i32]) -> Vec<String> {
+pub(crate) fn other_values(option: &GameOption, hinted: &[i32]) -> Vec<String> {
     let values = match (&option.allowed, &option.value) {
         (Allowed::Among(all), _) => all.clone(),
         (Allowed::Between(least, most), Setting::Number(now)) => {
@@ -75,7 +104,7 @@ pub(super) fn other_values(option: &GameOption, hinted: &[i32]) -> Vec<String> {
 }
 
 /// The changes that leave a valid ruleset.
-pub(super) fn mutants(rules: &Ruleset, subject: &Subject) -> Vec<Mutant> {
+pub(crate) fn mutants(rules: &Ruleset, subject: &Subject, reach: Reach) -> Vec<Mutant> {
     if let Part::Option(at) = subject.part {
         let name = &rules.options[at].name.text;
         let set = |value: String| {
@@ -84,9 +113,9 @@ pub(super) fn mutants(rules: &Ruleset, subject: &Subject) -> Vec<Mutant> {
         };
         return other_values(&rules.options[at], &[]).into_iter().filter_map(set).collect();
     }
-    let altered = (0..CHANGES).map_while(|site| {
+    let altered = (0..if reach == Reach::All { ALL_CHANGES } else { CHANGES }).map_while(|site| {
         let mut model = Model::clone(&rules.model);
-        let mut mutator = Mutator { rules, sites_to_pass: site, change: None };
+        let mut mutator = Mutator { rules, reach, sites_to_pass: site, change: None };
         mutator.part(&mut model, subject.part);
         Some((mutator.change?, model))
     });
@@ -97,6 +126,7 @@ pub(super) fn mutants(rules: &Ruleset, subject: &Subject) -> Vec<Mutant> {
 /// Walks a tree, and makes a change at one of the sites that it passes.
 struct Mutator<'a> {
     rules: &'a Ruleset,
+    reach: Reach,
     sites_to_pass: usize,
     change: Option<String>,
 }
@@ -130,9 +160,13 @@ impl Mutator<'_> {
                 model.rules.remove(at);
             }
             Part::Rule(at) => {
-                let rule = &mut model.rules[at].item;
+                let (rule, is_thorough) = (&mut model.rules[at].item, self.reach == Reach::All);
                 rule.guard.take_if(|guard| !self.is_settled(guard) && self.drops(guard.span));
                 rule.guard.iter_mut().chain(&mut rule.occurrences).for_each(|it| self.expr(it));
+                rule.occurrences
+                    .iter_mut()
+                    .filter(|_| is_thorough)
+                    .for_each(|it| self.off_by_one(it));
                 self.actions(&mut rule.body);
             }
         }
@@ -252,11 +286,22 @@ impl Mutator<'_> {
             return;
         }
         let span = expr.span;
+        if self.reach == Reach::All
+            && expr.ty == Type::Truth
+            && self.changes(span, |it| format!("with {it} the other way round"))
+        {
+            *expr = Expr::new(ExprKind::Not(expr.clone()), Type::Truth, span);
+            return;
+        }
         match &mut *expr.kind {
             ExprKind::Number(number) => {
                 let more = *number + 1;
                 if self.changes(span, |text| format!("with {text} as `{more}`")) {
                     *number = more;
+                } else if self.reach == Reach::All
+                    && self.changes(span, |text| format!("with {text} as `{}`", more - 2))
+                {
+                    *number -= 1;
                 }
             }
             ExprKind::BuiltIn(word) => {
@@ -317,13 +362,58 @@ impl Mutator<'_> {
     }
 
     fn count(&mut self, count: &mut Count) {
-        if let Count::Exactly(expr)
-        | Count::AtLeast(expr)
-        | Count::AtMost(expr)
-        | Count::MoreThan(expr)
-        | Count::FewerThan(expr) = count
+        let is_thorough = self.reach == Reach::All;
+        match count {
+            Count::Exactly(expr)
+            | Count::AtLeast(expr)
+            | Count::AtMost(expr)
+            | Count::MoreThan(expr)
+            | Count::FewerThan(expr) => {
+                if is_thorough && !matches!(*expr.kind, ExprKind::Number(_)) {
+                    self.off_by_one(expr);
+                }
+                self.expr(expr);
+            }
+            Count::Between(..) | Count::Even | Count::Odd => {}
+        }
+        let changed = match count.clone() {
+            Count::Exactly(it) if is_thorough => vec![
+                (it.span, "at least", Count::AtLeast(it.clone())),
+                (it.span, "at most", Count::AtMost(it)),
+            ],
+            Count::AtLeast(it) | Count::AtMost(it) if is_thorough => {
+                vec![(it.span, "exactly", Count::Exactly(it))]
+            }
+            _ => Vec::new(),
+        };
+        if let Some((.., other)) = changed
+            .into_iter()
+            .find(|(span, how, _)| self.changes(*span, |it| format!("with {how} {it}")))
         {
-            self.expr(expr);
+            *count = other;
+        }
+        if let Count::Between(least, most) = count {
+            let range = format!("`{least} to {most}`");
+            for (end, by) in [(0, 1), (0, -1), (1, 1), (1, -1)].into_iter().filter(|_| is_thorough)
+            {
+                let (from, to) = (*least + by * (1 - end), *most + by * end);
+                if self.changes(Span::default(), |_| format!("with {range} as `{from} to {to}`")) {
+                    (*least, *most) = (from, to);
+                }
+            }
+        }
+    }
+
+    fn off_by_one(&mut self, expr: &mut Expr) {
+        for (sign, word) in [(Arithmetic::Add, "more"), (Arithmetic::Subtract, "less")] {
+            if self.changes(expr.span, |it| format!("with one {word} than {it}")) {
+                let one = Expr::new(ExprKind::Number(1), Type::Number, expr.span);
+                *expr = Expr::new(
+                    ExprKind::Arithmetic(sign, expr.clone(), one),
+                    Type::Number,
+                    expr.span,
+                );
+            }
         }
     }
 }
