@@ -60,6 +60,8 @@ pub(crate) const LOCALS: usize = 8;
 pub(crate) const RULE_STEPS: u64 = 20_000_000;
 /// Steps (seeds dropped and words of rules read) in one ply.
 pub(crate) const PLY_STEPS: u64 = 60_000_000;
+/// Further steps in one ply of a record, for the laps of long relays alone.
+pub(crate) const RELAY_STEPS: u64 = 4_000_000_000;
 /// Steps in one ply when games are played in bulk.
 pub(crate) const BULK_PLY_STEPS: u64 = 200_000;
 /// Choices in one ply.

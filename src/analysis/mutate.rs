@@ -386,10 +386,9 @@ impl Mutator<'_> {
             }
             _ => Vec::new(),
         };
-        if let Some((.., other)) = changed
-            .into_iter()
-            .find(|(span, how, _)| self.changes(*span, |it| format!("with {how} {it}")))
-        {
+        if let Some((.., other)) = changed.into_iter().find(|(span, how, _)| {
+            self.changes(*span, |it| format!("with {it} read as {how} that"))
+        }) {
             *count = other;
         }
         if let Count::Between(least, most) = count {

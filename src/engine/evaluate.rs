@@ -14,6 +14,10 @@ use crate::syntax::ast::Lifetime;
 pub(crate) struct Meter {
     steps: Shared<u64>,
     pub(super) budget: u64,
+    /// The steps that may be taken: the budget, and those that long relays have been let off.
+    allowed: Shared<u64>,
+    /// How many more they may be let off.
+    patience: Shared<u64>,
     pub(super) most_laps: u64,
     /// The steps of listing moves, which has a budget of its own.
     pub(super) listing: Shared<u64>,
@@ -28,6 +32,8 @@ impl Meter {
         Meter {
             steps: Shared::new(0),
             budget,
+            allowed: Shared::new(budget),
+            patience: Shared::new(0),
             most_laps: u64::MAX,
             listing: Shared::new(0),
             bad_number: Shared::new(false),
@@ -39,6 +45,31 @@ impl Meter {
         Meter { most_laps: laps.map_or(u64::MAX, u64::from), ..self }
     }
 
+    pub(super) fn with_patience(self, steps: u64) -> Meter {
+        Meter { patience: Shared::new(steps), ..self }
+    }
+
+    /// Lets a lap off the budget, while patience lasts.
+    #[inline]
+    pub(super) fn excuse(&self, steps: u64) {
+        let steps = steps.min(self.patience.get());
+        self.patience.set(self.patience.get() - steps);
+        self.allowed.set(self.allowed.get() + steps);
+    }
+
+    /// Does work on a meter of its own, which shares this one's patience.
+    pub(super) fn apart<T>(&self, own: Meter, work: impl FnOnce(&Meter) -> T) -> (T, Meter) {
+        let own = own.with_patience(self.patience.get());
+        let result = work(&own);
+        self.excuse(self.patience.get() - own.patience.get());
+        (result, own)
+    }
+
+    /// For what is not known, and so spoils the ply that asked.
+    pub(super) fn exhaust(&self) {
+        self.add(self.allowed.get() + 1);
+    }
+
     pub(super) fn add(&self, steps: u64) {
         self.steps.set(self.steps.get() + steps);
     }
@@ -48,7 +79,7 @@ impl Meter {
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.steps.get() > self.budget
+        self.steps.get() > self.allowed.get()
     }
 
     #[inline]

@@ -98,12 +98,20 @@ impl Game {
         let mut game =
             Game { rules: rules.clone(), now, outcome, moves, history, plies: 0, budget, work: 0 };
         if game.outcome.is_none() {
-            let meter = Meter::new(budget);
+            let meter = game.meter();
             let mut turn = Turn::new(program, &now, &meter, observer);
             game.outcome = turn.take_up(&mut game.history, &mut game.moves);
             game.now = turn.position;
         }
         game
+    }
+
+    fn meter(&self) -> Meter {
+        Meter::new(self.budget).with_patience(if self.rules.is_patient {
+            limits::RELAY_STEPS
+        } else {
+            0
+        })
     }
 
     /// The rules that it is played under.
@@ -169,7 +177,7 @@ impl Game {
     }
 
     pub(crate) fn play_legal(&mut self, ply: &Move, observer: &mut impl Observer) {
-        let (before, meter) = (self.now, Meter::new(self.budget));
+        let (before, meter) = (self.now, self.meter());
         let mut turn = Turn::new(&self.rules.program, &before, &meter, observer);
         turn.answers = &ply.answers;
         turn.interleaving = ply.interleaving.as_ref().map_or(&[], |it| &it.0);
@@ -181,7 +189,7 @@ impl Game {
 
     /// The position when a move's sowing is done, and the work that it took.
     pub(crate) fn sown(&self, ply: &Move) -> (Position, u64) {
-        let (meter, mut observer) = (Meter::new(self.budget), Unobserved);
+        let (meter, mut observer) = (self.meter(), Unobserved);
         let turn = Turn::new(self.program(), &self.now, &meter, &mut observer);
         let mut turn = Turn { answers: &ply.answers, ..turn };
         let _ = turn.make(ply.opening);
@@ -190,7 +198,7 @@ impl Game {
 
     fn check_interleaving(&self, ply: &Move) -> Result<(), Refusal> {
         let Some(interleaving) = &ply.interleaving else { return Ok(()) };
-        let (meter, mut observer) = (Meter::new(self.budget), Unobserved);
+        let (meter, mut observer) = (self.meter(), Unobserved);
         let turn = Turn::new(self.program(), &self.now, &meter, &mut observer);
         let mut turn = Turn { answers: &ply.answers, interleaving: &interleaving.0, ..turn };
         let reason = match turn.move_and_hand_over(ply.opening).map_err(|halt| *halt) {
@@ -224,7 +232,7 @@ impl Game {
 
     /// The position to set up so as to go on from here.
     pub(crate) fn set_up(&self) -> Position {
-        let (meter, mut observer) = (Meter::new(self.budget), Unobserved);
+        let (meter, mut observer) = (self.meter(), Unobserved);
         let mut again = Turn::new(self.program(), &self.now, &meter, &mut observer);
         let acts_again = self.outcome.is_none()
             && self.now.race.is_none()
@@ -256,11 +264,11 @@ impl Game {
     }
 
     pub(crate) fn scores(&self) -> ByPlayer<i32> {
-        View::of(self.program(), &self.now, &Meter::new(self.budget)).final_scores()
+        View::of(self.program(), &self.now, &self.meter()).final_scores()
     }
 
     pub(crate) fn round_scores(&self) -> ByPlayer<i32> {
-        View::of(self.program(), &self.now, &Meter::new(self.budget)).scores()
+        View::of(self.program(), &self.now, &self.meter()).scores()
     }
 
     pub(crate) fn stores(&self) -> ByPlayer<u32> {
@@ -272,7 +280,7 @@ impl Game {
     }
 
     pub(crate) fn satisfies(&self, test: &Test) -> bool {
-        View::of(self.program(), &self.now, &Meter::new(self.budget)).test(test)
+        View::of(self.program(), &self.now, &self.meter()).test(test)
     }
 
     /// The legal move with this opening and these answers, or why there is none.
@@ -308,7 +316,7 @@ impl Game {
         let _ = legal_moves(
             program,
             &self.now,
-            &Meter::new(self.budget),
+            &self.meter(),
             &mut Vec::new(),
             &mut |it, rule, line| {
                 let is_meant = alike.is_empty() || it.answers.len() <= answers.len();
@@ -345,7 +353,7 @@ impl Game {
                 refuse(format!("{mover} cannot play `{name}` now"), by_rule(rule))
             }
             Opening::Pit(pit) => {
-                let meter = Meter::new(self.budget);
+                let meter = self.meter();
                 let playable = View::of(program, &self.now, &meter).set(&program.play_from);
                 if !playable.contains(pit) {
                     let reason =

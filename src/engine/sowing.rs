@@ -12,11 +12,22 @@ use crate::syntax::moment::Moment;
 /// Relays shorter than this are not watched for cycles, which spares nearly all of them.
 pub(super) const FIRST_WATCHED_LAP: u64 = 32;
 
-/// A landing kept for comparison, renewed at doubling intervals (Brent's method).
-struct Checkpoint {
+/// A lap that takes more steps than this is no plain lap of a relay, and is never let off the budget.
+const PLAIN_LAP_STEPS: u64 = 2000;
+
+struct Landing {
     position: Position,
     sowing: Sowing,
     answers_left: usize,
+}
+
+/// Landings that are kept for comparison. One is renewed at doubling intervals (Brent's method). The
+/// first finds most cycles sooner: sowing can nearly always be undone, so it comes back to where it began.
+struct CycleWatch {
+    first: Landing,
+    latest: Landing,
+    /// At the landing before this one.
+    steps: u64,
 }
 
 impl<O: Observer> Turn<'_, O> {
@@ -60,23 +71,58 @@ impl<O: Observer> Turn<'_, O> {
         Ok(flow)
     }
 
-    pub(super) fn finish(&mut self, mut flow: Flow) -> Played<()> {
-        let mut checkpoint = None;
+    pub(super) fn finish(&mut self, flow: Flow) -> Played<()> {
+        self.finish_watched(flow, |_, _| {})
+    }
+
+    /// `before_lap` sees each point from which the move can be taken up again.
+    #[inline(always)]
+    pub(super) fn finish_watched(
+        &mut self,
+        mut flow: Flow,
+        mut before_lap: impl FnMut(&Self, &Flow),
+    ) -> Played<()> {
+        let mut watch = None;
         while let Flow::Sow { at, inside } = flow
             && self.position.at(Cell::HAND) > 0
         {
+            before_lap(self, &flow);
             self.begin_lap(at)?;
-            let mut last = None;
+            let mut last = self.drop_plainly(at, inside)?;
             while self.position.at(Cell::HAND) > 0 {
                 last = Some(self.drop_seed(last.unwrap_or(at), inside && last.is_none())?);
             }
             let Some(last) = last else { break };
             if self.sowing.laps >= FIRST_WATCHED_LAP + u64::from(self.program.uses.laps) {
-                self.watch_for_cycle(&mut checkpoint)?;
+                self.watch_for_cycle(&mut watch)?;
             }
             flow = self.land(last)?;
         }
         self.end_sowing()
+    }
+
+    /// Drops all of the hand as `drop_seed` would, if no rule has a say before the last seed falls.
+    #[inline(always)]
+    fn drop_plainly(&mut self, mut at: Cell, inside: bool) -> Played<Option<Cell>> {
+        let (program, seeds) = (self.program, self.position.at(Cell::HAND));
+        let has_rules = program.skips.is_some()
+            || program.dropping.is_some()
+            || !program.at(Moment::OnDropping).is_empty();
+        if seeds == 0 || has_rules || !program.kinds.is_empty() || !self.position.closed.is_empty()
+        {
+            return Ok(None);
+        }
+        let (mover, way, mut sown) = (self.position.mover, self.sowing.way, self.sowing.sown);
+        for seed in 0..seeds {
+            at = if inside && seed == 0 { at } else { program.table.tracks.next(mover, way, at) };
+            self.position.shift(1, Cell::HAND, at);
+            sown.insert(at);
+            self.observer.see(None, Event::Dropped { seeds: 1, into: at });
+        }
+        let held = self.position.at(at) - 1;
+        self.sowing = Sowing { last: Some(at), held, fell: Sort::Plain, sown, ..self.sowing };
+        self.meter.add(seeds.into());
+        self.meter.check().map(|()| Some(at))
     }
 
     #[inline(always)]
@@ -157,19 +203,30 @@ impl<O: Observer> Turn<'_, O> {
         gap("there are seeds to sow, but every pit is skipped or closed")
     }
 
-    fn watch_for_cycle(&mut self, checkpoint: &mut Option<Box<Checkpoint>>) -> Played<()> {
-        let laps = self.sowing.laps;
-        if let Some(known) = checkpoint
-            && known.sowing == (Sowing { laps: known.sowing.laps, ..self.sowing })
-            && known.position == self.position
-            && known.answers_left == self.answers.len()
-        {
+    fn watch_for_cycle(&mut self, watch: &mut Option<Box<CycleWatch>>) -> Played<()> {
+        let (laps, steps) = (self.sowing.laps, self.meter.steps());
+        let landing = || Landing {
+            position: self.position,
+            sowing: self.sowing,
+            answers_left: self.answers.len(),
+        };
+        let Some(watch) = watch else {
+            *watch = Some(Box::new(CycleWatch { first: landing(), latest: landing(), steps }));
+            return Ok(());
+        };
+        self.meter
+            .excuse((steps - std::mem::replace(&mut watch.steps, steps)).min(PLAIN_LAP_STEPS));
+        let is_same = |known: &&Landing| {
+            known.sowing == (Sowing { laps: known.sowing.laps, ..self.sowing })
+                && known.position == self.position
+                && known.answers_left == self.answers.len()
+        };
+        if let Some(known) = [&watch.latest, &watch.first].into_iter().find(is_same) {
             self.sowing.endless = true;
             return Err(Halt::Stopped(Outcome::Endless { laps: laps - known.sowing.laps }).into());
         }
-        if checkpoint.as_ref().is_none_or(|known| laps >= 2 * known.sowing.laps) {
-            let (position, sowing, answers_left) = (self.position, self.sowing, self.answers.len());
-            *checkpoint = Some(Box::new(Checkpoint { position, sowing, answers_left }));
+        if laps >= 2 * watch.latest.sowing.laps {
+            watch.latest = landing();
         }
         Ok(())
     }

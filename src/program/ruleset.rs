@@ -17,6 +17,8 @@ pub struct Ruleset {
     pub(crate) options: Arc<[GameOption]>,
     pub(crate) program: Arc<Program>,
     pub(crate) settled: Arc<Settled>,
+    /// Its games follow a relay for millions of laps, which takes seconds.
+    pub(crate) is_patient: bool,
 }
 
 impl Ruleset {
@@ -42,6 +44,7 @@ impl Ruleset {
             options: options.into(),
             program: program.into(),
             settled: settled.into(),
+            is_patient: false,
         })
     }
 

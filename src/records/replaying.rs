@@ -301,6 +301,9 @@ impl Transcript {
         if reading.fault.is_none() && readings.is_empty() && !reading.moves.is_empty() {
             manner.proven = Some(reading.notation);
         }
+        if reading.is_cut_off() && !rules.is_patient {
+            return self.replay(&Ruleset { is_patient: true, ..rules.clone() }, manner);
+        }
         let disagreement = reading.fault.as_ref().map(|fault| {
             let problem = Problem::new(&fault.reason).at(self.source.place(fault.span));
             let (help, command) = self.advice(&reading, rules, *manner).unwrap_or_default();

@@ -142,8 +142,9 @@ impl Text<'_> {
         let is_joint = |c: char| ",;|\t".contains(c);
         let above =
             self.text[..word.start].rfind('\n').filter(|&it| self.text[..it].ends_with(is_joint));
-        let beside =
-            self.text[..word.start].strip_suffix(is_joint).filter(|it| it.ends_with(is_joint));
+        let beside = self.text[..word.start]
+            .strip_suffix(is_joint)
+            .filter(|it| it.ends_with(is_joint) || it.ends_with('\n'));
         let cells = beside.map(str::len).into_iter().chain(above);
         let mut ways = Vec::from_iter(cells.map(|it| before(it, played.into())));
         if let Some(row) = self.row(at) {
@@ -171,7 +172,10 @@ impl Text<'_> {
         let spaced = marked.start
             ..marked.end + gap.len() * usize::from(self.text[marked.end..].starts_with(gap));
         let row = self.row(at).map(|it| cut(it.start..self.text.len().min(it.end + 1)));
-        let object = self.text[..marked.start].rfind(",{").zip(self.text[marked.end..].find('}'));
+        let object = self.text[..marked.start]
+            .rfind('{')
+            .and_then(|it| self.text[..it].rfind(','))
+            .zip(self.text[marked.end..].find('}'));
         let object = object.map(|(start, end)| cut(start..marked.end + end + 1));
         row.into_iter()
             .chain(self.shifted(at, None, 1))

@@ -22,9 +22,12 @@ fn circumstance(rules: &Ruleset, feature: Feature) -> String {
     let words = match feature {
         Feature::Fires(rule) => return format!("rule `{}` acts", rules.rule_name(rule)),
         Feature::Barred(line) => {
-            let subject =
-                causes::subject_at(&mutate::subjects(rules), line).map(|it| it.name.clone());
-            return format!("{} forbids a move", subject.unwrap_or("a rule".into()));
+            let subjects = mutate::subjects(rules);
+            return match causes::subject_at(&subjects, line) {
+                Some(it) if it.word == "sow" => "a pit has nothing to sow".into(),
+                Some(it) if it.name.starts_with("rule") => format!("{} forbids a move", it.name),
+                _ => "a pit is not the mover's to play".into(),
+            };
         }
         Feature::Legal => "a move is made",
         Feature::Illegal => "a move is illegal",
@@ -47,7 +50,10 @@ pub(crate) fn trace_name(rules: &Ruleset, trace: &Trace) -> String {
     let mover = trace.game(rules).mover();
     match &trace.purpose {
         Purpose::Opening => "the start of the game".into(),
-        Purpose::Shows(feature) => format!("{}, for {mover}", circumstance(rules, *feature)),
+        Purpose::Shows(features) => format!(
+            "{}, for {mover}",
+            list(features.iter().map(|&it| circumstance(rules, it)), "and")
+        ),
         Purpose::RulesOut(subject, change) => {
             format!("{}, for {mover}: fails {change}", subject.name)
         }
@@ -209,7 +215,8 @@ pub(crate) fn text(rules: &Ruleset, found: &Examination) -> String {
     let mut text = match (told.len(), &found.breakdown) {
         (0, Some(_)) => return format!("{title}: your program could not be tested.\n"),
         (0, None) => format!("{title}: all {answers} are right.\n"),
-        (faults, _) => {
+        (faults, Some(_)) => format!("{title}: {}, in only {answers}.\n", count(faults, "fault")),
+        (faults, None) => {
             format!("{title}: {}. Wrong: {wrong} of {answers}.\n", count(faults, "fault"))
         }
     };

@@ -9,6 +9,7 @@ use super::questions::{Feature, Question, Ruling};
 use crate::analysis::mutate::Subject;
 use crate::board::Cell;
 use crate::diagnostic::Span;
+use crate::engine::Game;
 use crate::engine::event::Event;
 use crate::program::{ActionKind, Ruleset, has_action};
 use crate::syntax::moment::Moment;
@@ -138,6 +139,9 @@ pub(super) fn blame(ruling: &Ruling, answer: &Keys) -> Option<Span> {
     if errors == ["illegal"] {
         return program.filters.first().map(|it| it.span).or(Some(sowing(rules)));
     }
+    if errors == ["winner"] {
+        return Some(winners_line(ruling, after, &answer["winner"]));
+    }
     let (grid, is_wrong) = (program.table.grid, |key| errors.contains(&key));
     let given = |place: Cell| match grid.store_owner(place) {
         Some(owner) => answer["stores"][owner.index()].as_f64(),
@@ -157,7 +161,7 @@ pub(super) fn blame(ruling: &Ruling, answer: &Keys) -> Option<Span> {
         return Some(relay.map_or(sowing(rules), |it| program.rules[it.0].span));
     }
     let is_undone = |event: &Event| match event {
-        Event::Moved { from, .. } => is_off(*from),
+        Event::Moved { from, .. } => is_off(*from) && !is_wrong("claims"),
         Event::MovesAgain(_) | Event::Passed(_) => is_wrong("turn"),
         Event::Changed { .. } => is_wrong("claims") || is_wrong("closed"),
         Event::Marked { .. } | Event::Remembered { .. } | Event::Gave { .. } => is_wrong("memory"),
@@ -185,8 +189,8 @@ pub(super) fn blame(ruling: &Ruling, answer: &Keys) -> Option<Span> {
                 )
             })
         }
-        _ if has_taken_more => first_rule(&landing, |it| matches!(it, ActionKind::Capture(..))),
         _ if is_wrong("claims") => first_rule(&landing, |it| matches!(it, ActionKind::Change(..))),
+        _ if has_taken_more => first_rule(&landing, |it| matches!(it, ActionKind::Capture(..))),
         _ if is_wrong("turn") => first_rule(&landing, |it| matches!(it, ActionKind::MoveAgain)),
         _ => None,
     };
@@ -196,4 +200,21 @@ pub(super) fn blame(ruling: &Ruling, answer: &Keys) -> Option<Span> {
             .or_else(overdone)
             .unwrap_or(decider(ruling)),
     )
+}
+
+/// The sweep, if the winner that was given led before it; or else the rule that gave the result.
+fn winners_line(ruling: &Ruling, after: &Game, given: &Value) -> Span {
+    let (rules, mut stores, mut sweep) =
+        (&after.program().rules, after.stores().map(i64::from), None);
+    for (rule, event) in ruling.deeds.iter().filter(|it| rules[it.0].moment > Moment::AfterMoving) {
+        if let Event::Moved { seeds, to, .. } = event
+            && let Some(owner) = after.program().table.grid.store_owner(*to)
+        {
+            stores[owner] -= i64::from(*seeds);
+            sweep = Some(*rule);
+        }
+    }
+    let led = stores.leader().map(|it| it.index() as u64);
+    let last = ruling.deeds.iter().rfind(|it| it.1 == Event::CalledEnd).map(|it| it.0);
+    sweep.filter(|_| led == given.as_u64()).or(last).map_or(decider(ruling), |it| rules[it].span)
 }

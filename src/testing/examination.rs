@@ -16,7 +16,7 @@ const STARTS: usize = 6;
 const FEW_SEEDS: i32 = 15;
 /// What one question counts for against the work of shrinking, so that a slow program is not asked for long.
 const QUESTION_WORK: u64 = 2000;
-/// Right answers on the other side, before a fault is said to be of one side alone.
+/// Answers that are needed to say that a fault is of one side alone, or what change explains it.
 const CONTROLS: usize = 5;
 
 pub(crate) struct Examination {
@@ -52,6 +52,8 @@ pub(crate) struct Breakdown {
 struct Examiner<'a> {
     rules: &'a Ruleset,
     examinee: &'a mut dyn Examinee,
+    /// Nonsense is no fault of its rules, even if it comes only in some positions.
+    has_talked_nonsense: bool,
 }
 
 impl Examiner<'_> {
@@ -60,8 +62,12 @@ impl Examiner<'_> {
         let ruling = question.ruling(self.rules).filter(Ruling::is_settled)?;
         let asked = protocol::question(&ruling.before, &question.ply);
         let line = self.examinee.ask(&serde_json::Value::from(asked.clone()).to_string());
-        let answer =
-            line.and_then(|it| protocol::read(&it, &asked).inspect_err(|_| self.examinee.end()));
+        let answer = line.and_then(|it| {
+            protocol::read(&it, &asked).inspect_err(|_| {
+                self.has_talked_nonsense = true;
+                self.examinee.end();
+            })
+        });
         Some(answer.map(|answer| Trial {
             question: question.clone(),
             blame: causes::blame(&ruling, &answer),
@@ -72,7 +78,9 @@ impl Examiner<'_> {
 
     /// Whether a new process answers another question, and then breaks down at this one again.
     fn breaks_at(&mut self, question: &Question, trials: &[Trial]) -> bool {
-        let Some(first) = trials.first() else { return false };
+        let Some(first) = trials.first().filter(|_| !self.has_talked_nonsense) else {
+            return false;
+        };
         let is_same = self
             .ask(&first.question)
             .is_some_and(|it| it.is_ok_and(|it| it.answer == first.answer));
@@ -129,11 +137,22 @@ impl Examiner<'_> {
 
     fn faults(&mut self, trials: &[Trial], subjects: &[Subject]) -> Vec<Fault> {
         let groups = causes::groups(self.rules, trials);
+        // A failure that may have two causes bears out no one change.
+        let alone = |group: &Group| {
+            let others = || {
+                groups.iter().filter(|it| it.trigger != group.trigger && it.trigger.is_telling())
+            };
+            let is_alone =
+                |at: &usize| others().all(|it| !trials[*at].features.contains(&it.trigger));
+            let alone: Vec<_> = group.failures.iter().copied().filter(is_alone).collect();
+            if alone.len() < CONTROLS { group.failures.clone() } else { alone }
+        };
+        let alone: Vec<_> = groups.iter().map(alone).collect();
         let changes = likeness::changes(
             self.rules,
             subjects,
             trials,
-            &Vec::from_iter(groups.iter().map(|it| &it.failures[..])),
+            &Vec::from_iter(alone.iter().map(|it| &it[..])),
         );
         let mut faults: Vec<Fault> = Vec::new();
         for (group, change) in groups.iter().zip(changes) {
@@ -191,7 +210,8 @@ pub(crate) fn examine(
     progress: &dyn Progress,
 ) -> Examination {
     let questions = questions::chosen(rules, &Cases::gather(rules, seed, PLAYOUT_WORK), most);
-    let (subjects, mut examiner) = (mutate::subjects(rules), Examiner { rules, examinee });
+    let (subjects, mut examiner) =
+        (mutate::subjects(rules), Examiner { rules, examinee, has_talked_nonsense: false });
     let (mut trials, mut breakdown) = (Vec::new(), None);
     progress.expect(questions.len() as u64);
     for question in questions {

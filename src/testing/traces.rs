@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::questions::{self, Feature};
+use super::questions::{self, Feature, Question};
 use crate::analysis::diff::Pair;
 use crate::analysis::mutate::{self, Reach, Subject};
 use crate::analysis::progress::Progress;
@@ -17,9 +17,10 @@ use crate::engine::{Game, Move, Outcome};
 use crate::parallel;
 use crate::program::Ruleset;
 use crate::records::writing::MOST_LISTED;
+use crate::syntax::moment::Moment;
 
-/// Steps of work in the search for what tells one change, from one side.
-const WORK: u64 = 6_000_000;
+/// Steps of work in the search for what tells one change, in one aspect.
+const WORK: u64 = 4_000_000;
 const MOVES_TRIED: usize = 24;
 /// Plies in which a difference that no trace states, such as a claim, may come to show.
 const SEQUEL: usize = 12;
@@ -37,14 +38,27 @@ pub(crate) struct Trace {
 #[derive(Clone, Debug)]
 pub(crate) enum Purpose {
     Opening,
-    Shows(Feature),
+    Shows(Vec<Feature>),
     /// A part of the ruleset, and the change to it that the trace rules out.
     RulesOut(Subject, String),
 }
 
+/// Who begins a trace, and whether a rule acts on their last seed. A change is told in each aspect in which it
+/// shows: one condition may both keep a capture from beginning, and bring a run of them to an end.
+type Aspect = (Player, bool);
+
 impl Trace {
     pub(crate) fn game(&self, rules: &Ruleset) -> Game {
         Game::begin(rules, self.start, PLY_STEPS, &mut Unobserved)
+    }
+
+    /// One from the game's own start stands for any.
+    fn aspect(&self, rules: &Ruleset) -> Option<Aspect> {
+        let question = Question { position: self.start?, ply: self.moves[0].clone() };
+        let is_busy = question
+            .ruling(rules)
+            .is_some_and(|it| it.features.iter().any(|it| acts_on_landing(rules, it)));
+        Some((question.position.mover, is_busy))
     }
 
     /// A trace with no result says nothing of the end, so one more ply shows that play goes on, and how.
@@ -141,9 +155,9 @@ impl Search<'_> {
     }
 
     /// A change that shows in one position, or after one move.
-    fn at_once(&mut self, mover: Player) -> Option<Trace> {
+    fn at_once(&mut self, aspect: Aspect) -> Option<Trace> {
         let mut work = WORK;
-        for case in self.cases.iter().filter(|it| it.position.mover == mover) {
+        for case in self.cases.iter().filter(|it| it.position.mover == aspect.0) {
             let pair = Pair([self.rules, self.other].map(|it| case.taken_up(it)));
             work = work.checked_sub(if pair.is_cut_off() { LOST_WORK } else { 20 })?;
             let differs_here = pair.difference().is_some();
@@ -152,7 +166,13 @@ impl Search<'_> {
                 if !differs_here && pick < pair.choices() {
                     work = work.checked_sub(next.play(pick))?;
                 }
+                let first = Trace {
+                    start: Some(case.position),
+                    moves: vec![ply.clone()],
+                    purpose: Purpose::Opening,
+                };
                 if next.difference().is_some()
+                    && first.aspect(self.rules) == Some(aspect)
                     && let Some(found) =
                         self.played_on(Some(case.position), vec![ply.clone()], SEQUEL, &mut work)
                 {
@@ -178,9 +198,10 @@ impl Search<'_> {
 
     fn run(mut self, known: &[Trace]) -> Vec<Trace> {
         let (rules, mut found) = (self.rules, Vec::new());
-        for &side in rules.program.table.players() {
-            if !is_told(rules, self.other, known, side) {
-                found.extend(self.at_once(side));
+        for aspect in rules.program.table.players().iter().flat_map(|&it| [(it, false), (it, true)])
+        {
+            if !is_told(rules, self.other, known, Some(aspect)) {
+                found.extend(self.at_once(aspect));
             }
         }
         if found.is_empty() && known.iter().all(|it| it.tells(rules, self.other).is_none()) {
@@ -191,47 +212,50 @@ impl Search<'_> {
     }
 }
 
-/// Whether a trace that this side begins, or one from the start, tells the two apart.
-fn is_told(rules: &Ruleset, other: &Ruleset, traces: &[Trace], side: Player) -> bool {
-    traces
-        .iter()
-        .any(|it| it.start.is_none_or(|it| it.mover == side) && it.tells(rules, other).is_some())
+fn is_told(rules: &Ruleset, other: &Ruleset, traces: &[Trace], aspect: Option<Aspect>) -> bool {
+    let is_alike =
+        |it: &&Trace| aspect.zip(it.aspect(rules)).is_none_or(|(one, other)| one == other);
+    traces.iter().filter(is_alike).any(|it| it.tells(rules, other).is_some())
 }
 
-/// For each side, the plainest move with each feature.
+/// For each side, the plainest move with each feature. A sowing that comes round is where most programs
+/// slip, so it is also shown with each rule that acts on its last seed.
 fn showing_features(rules: &Ruleset, cases: &Cases) -> Vec<Trace> {
     let (pool, mut plainest) = (questions::pool(rules, cases), BTreeMap::new());
     for ((features, mover, _), question) in &pool {
+        let is_legal = features.contains(&Feature::Legal);
         let size = (
             features.iter().filter(|it| matches!(it, Feature::Fires(_))).count(),
             question.seeds(rules),
         );
-        for &feature in features.iter().filter(|it| {
-            if features.contains(&Feature::Legal) {
-                **it != Feature::Legal
-            } else {
-                matches!(it, Feature::Barred(_))
-            }
-        }) {
-            let best = plainest.entry((feature, *mover)).or_insert((size, features, question));
-            *best = if size < best.0 { (size, features, question) } else { *best };
+        let alone = features
+            .iter()
+            .filter(|it| if is_legal { it.is_telling() } else { matches!(it, Feature::Barred(_)) });
+        let rounds = [Feature::ComesRound, Feature::EndsInOrigin]
+            .into_iter()
+            .filter(|it| is_legal && features.contains(it));
+        let paired = rounds.flat_map(|round| {
+            features.iter().filter(|it| acts_on_landing(rules, it)).map(move |&it| vec![round, it])
+        });
+        for shown in alone.map(|&it| vec![it]).chain(paired) {
+            let best = plainest.entry((shown, *mover)).or_insert((size, is_legal, question));
+            *best = if size < best.0 { (size, is_legal, question) } else { *best };
         }
     }
-    let trace = |((feature, _), (_, features, question)): (
-        (Feature, _),
-        (_, &std::collections::BTreeSet<_>, &questions::Question),
-    )| {
-        // A move that is barred is missing from the list of legal ones.
-        let moves =
-            Vec::from_iter(features.contains(&Feature::Legal).then(|| question.ply.clone()));
-        Trace::new(rules, Some(question.position), moves, &Purpose::Shows(feature))
-    };
     let mut traces: Vec<Trace> = Vec::new();
-    for found in plainest.into_iter().filter_map(trace) {
-        let is_known = traces.iter().any(|it| (it.start, &it.moves) == (found.start, &found.moves));
-        traces.extend((!is_known).then_some(found));
+    for ((shown, _), (_, is_legal, question)) in plainest {
+        // A move that is barred is missing from the list of legal ones.
+        let moves = Vec::from_iter(is_legal.then(|| question.ply.clone()));
+        let found = Trace::new(rules, Some(question.position), moves, &Purpose::Shows(shown));
+        traces.extend(found.filter(|new| {
+            traces.iter().all(|it| (it.start, &it.moves) != (new.start, &new.moves))
+        }));
     }
     traces
+}
+
+fn acts_on_landing(rules: &Ruleset, feature: &Feature) -> bool {
+    matches!(feature, Feature::Fires(rule) if rules.program.rules[*rule].moment == Moment::OnLanding)
 }
 
 /// The traces, and the number of changes that they tell of those that were made.
@@ -267,8 +291,7 @@ pub(crate) fn traces(
         });
         for (mutant, found) in mutants.iter().zip(found) {
             for trace in found {
-                let side = trace.game(rules).mover();
-                if !is_told(rules, &mutant.rules, &traces, side) {
+                if !is_told(rules, &mutant.rules, &traces, trace.aspect(rules)) {
                     traces.push(trace);
                 }
             }

@@ -134,7 +134,7 @@ fn no_message_names_a_command_or_a_flag() {
         (replay("uril", "[Variant \"Nope\"]\nA"), "no game or file called"),
         (replay("oware", "[FEN \"0-0-0-0-1-1-1-4-0-0-0-0-23-18-S\"]\nF b"), "moves after the end"),
         (replay("kalah", "[FEN \"1-0-0-0-0-1-1-0-0-0-0-1-22-22-S\"]\nA+1"), "empty_capture=true"),
-        (replay("kalah", "1 1"), "in two ways"),
+        (replay("oware", "1 1"), "in two ways"),
         (last("replay", "uril", json!({ "text": "76(10) 98 66 87(4)" })), "Toguz"),
         (
             verify("On sème les graines une à une vers la droite, et puis le tour est fini.", ""),
@@ -217,10 +217,10 @@ fn a_correction_is_written_into_every_layout() {
         },
     ];
     let slips: [fn(&mut Vec<String>); 4] = [
-        |it| it[10] = it[11].clone(),
+        |it| it[10] = it[8].clone(),
         |it| drop(it.remove(10)),
         |it| it.insert(10, it[9].clone()),
-        |it| it.swap(10, 11),
+        |it| it.swap(8, 10),
     ];
     for (layout, slip) in
         layouts.iter().flat_map(|layout| slips.iter().map(move |slip| (layout, slip)))
@@ -259,7 +259,7 @@ fn a_wrong_mark_or_pit_is_corrected_in_each_form_that_is_written() {
 
 #[test]
 fn move_numbers_stay_right_in_a_correction() {
-    let right = "1. F f 2. B e 3. B c 4. D a+2 5. A+3 b+2 6. C c";
+    let right = "1. F f 2. B e 3. B c 4. D a+2 5. A+3 b+2 6. C c\n";
     for slipped in [
         "1. F f 2. B e 3. c D 4. a+2 A+3 5. b+2 C 6. c",
         "1. F f 2. B e 3. B B 4. c D 5. a+2 A+3 6. b+2 C 7. c",

@@ -54,7 +54,7 @@ impl Planted {
         }
         let is_over =
             is_bare(board, player) || is_bare(board, 1 - player) && !self.has("own row only");
-        if is_over && !self.has("no sweep") {
+        if is_over && !self.has("no sweep") && !self.has("winner before sweep") {
             sweep(board);
         }
         (!is_over).then_some(if last == 12 + player && !self.has("no extra turn") {
@@ -73,9 +73,13 @@ impl Planted {
             last = (origin + seeds) % 12;
         }
         let most = if self.has("fours") { 4 } else { 3 };
-        let run = (side(1 - player).start..=last)
-            .rev()
-            .take_while(|it| side(1 - player).contains(it) && (2..=most).contains(&board[*it]));
+        let may_take = |pit: &usize| {
+            side(1 - player).contains(pit)
+                || self.has("run goes home") && side(1 - player).contains(&last)
+        };
+        let run = (0..12)
+            .map(|it| (last + 12 - it) % 12)
+            .take_while(|it| may_take(it) && (2..=most).contains(&board[*it]));
         Vec::from_iter(run).into_iter().for_each(|it| self.take(&mut board, it, player));
         board
     }
@@ -115,7 +119,7 @@ impl Examinee for Planted {
         if !self.may_play(&board, player, origin) {
             return Ok(json!({ "illegal": true }).to_string());
         }
-        let before = board;
+
         let next = if self.is_kalah {
             self.kalah(&mut board, player, origin)
         } else {
@@ -124,7 +128,10 @@ impl Examinee for Planted {
         if self.has("hangs") && next.is_none() && board[12..].iter().all(|&it| it < 25) {
             return Err("gave no answer".into());
         }
-        let stores = if self.has("winner before sweep") { &before[12..] } else { &board[12..] };
+        let stores = [board[12], board[13]];
+        if next.is_none() && self.has("winner before sweep") {
+            sweep(&mut board);
+        }
         let winner =
             (next.is_none() && stores[0] != stores[1]).then(|| usize::from(stores[1] > stores[0]));
         let rows = [0, 1].map(|row| Vec::from_iter((0..6).map(|column| board[pit(row, column)])));

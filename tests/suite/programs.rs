@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-use sowlang::{Game, Report, Ruleset, Status};
+use sowlang::{Examinee, Game, Report, Ruleset, Status};
 
 use crate::planted::Planted;
 use crate::support::{read, sow, sow_reading};
@@ -29,11 +29,12 @@ fn a_sound_program_passes() {
 
 #[test]
 fn each_planted_fault_is_told_once_with_its_rule_and_a_small_position() {
-    let cases: [(_, &[_], _, _); 19] = [
+    let cases: [(_, &[_], _, _); 20] = [
         ("uril", &["no ending"], "cannot_feed", ""),
         ("uril", &["landing before skip"], "harvest", "comes right round"),
         ("uril", &["vanish"], "harvest", ""),
         ("uril", &["fours"], "harvest", ""),
+        ("uril", &["run goes home"], "harvest", ""),
         ("uril", &["wins at 24"], "target", ""),
         ("uril", &["no feeding"], "feed", ""),
         ("uril", &["hangs"], "cannot_feed", "breaks down here each time"),
@@ -87,7 +88,7 @@ fn a_program_for_another_game_is_recognised() {
 /// It answers from the question alone, as a program for any game must be able to.
 struct Mirror(Ruleset);
 
-impl sowlang::Examinee for Mirror {
+impl Examinee for Mirror {
     fn ask(&mut self, question: &str) -> Result<String, String> {
         let asked: Value = serde_json::from_str(question).unwrap();
         let has = |list: &Value, pit: [usize; 2]| {
@@ -226,6 +227,31 @@ fn kalahs_cases_catch_every_mutation_that_diff_can_tell() {
 #[ignore = "slow"]
 fn slow_other_games_cases_catch_them_too() {
     ["uril", "oware", "toguz-kumalak"].into_iter().for_each(assert_cases_catch_mutations);
+}
+
+#[test]
+fn cases_catch_the_faults_that_are_no_change_to_a_ruleset() {
+    for (game, faults) in [
+        ("uril", &[&["landing before skip"][..], &["run goes home"]]),
+        ("kalah", &[&["not in origin"], &["south only"]]),
+    ] {
+        let traces = sowlang::cases(&Ruleset::load(game).unwrap(), 1, &()).unwrap().to_string();
+        let passes = |faults| {
+            traces
+                .lines()
+                .map(|it| serde_json::from_str::<Value>(it).unwrap())
+                .filter(|it| it["start"].is_object())
+                .all(|mut trace| {
+                    trace["start"]["move"] = trace["plies"][0]["move"].take();
+                    let answer = Planted { is_kalah: game == "kalah", faults }
+                        .ask(&trace["start"].to_string());
+                    serde_json::from_str::<Value>(&answer.unwrap()).unwrap()["board"]
+                        == trace["plies"][0]["board"]
+                })
+        };
+        assert!(passes(&[]));
+        faults.iter().for_each(|it| assert!(!passes(it), "{it:?}"));
+    }
 }
 
 #[test]

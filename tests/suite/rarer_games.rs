@@ -269,3 +269,11 @@ fn a_released_ruleset_may_have_the_new_words_as_its_own_names() {
     let output = sow(&["check", "tests/released/later-words.sow"]);
     assert!(output.code == 0 && output.out.contains("1 example"), "{}", output.all());
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_replay_follows_a_relay_of_five_million_laps_to_its_rule() {
+    let output =
+        sow(&["replay", "--rules", "omweso", "--json", "../shared/faults/omweso-long-cycle.txt"]);
+    assert_eq!((output.code, &output.json()["status"]), (0, &"unknown".into()));
+}
