@@ -66,6 +66,6 @@ for (const [file, content] of Object.entries(files)) {
   writeFileSync(join(folder, file), content);
   const megabytes = (/** @type {string | Buffer} */ it) => (Buffer.byteLength(it) / 1e6).toFixed(2);
   console.log(
-    `${join(folder, file)}: ${megabytes(content)} MB, ${megabytes(gzipSync(content))} compressed`,
+    `${join(folder, file)}: ${megabytes(content)} MB, ${megabytes(gzipSync(content, { level: 9 }))} compressed`,
   );
 }

@@ -129,7 +129,10 @@ fn no_message_names_a_command_or_a_flag() {
         last("verify", "uril", json!({ "text": text, "claims": claims }))
     };
     let variant = "claim \"Or five.\"\n  optional\n  means \"Each pit starts with 5 seeds.\"";
-    let searching = json!({ "games": "40", "south": "search", "north": "search" });
+    let searching = json!({
+        "games": "40", "south": "search", "north": "search",
+        "start": "0-0-0-0-2-1-0-0-0-0-2-1-21-21-S",
+    });
     let answers = [
         (replay("uril", "[Variant \"Nope\"]\nA"), "no game or file called"),
         (replay("oware", "[FEN \"0-0-0-0-1-1-1-4-0-0-0-0-23-18-S\"]\nF b"), "moves after the end"),

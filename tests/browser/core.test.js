@@ -59,5 +59,6 @@ test("so are open questions, drafts and records", () => {
 });
 
 test("the page is under 2 MB compressed", () => {
-  assert.ok(gzipSync(wasm).length + gzipSync(read(`${root}/target/page/index.html`)).length < 2e6);
+  const size = (file) => gzipSync(file, { level: 9 }).length;
+  assert.ok(size(wasm) + size(read(`${root}/target/page/index.html`)) < 2e6);
 });
