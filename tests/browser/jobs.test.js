@@ -38,6 +38,21 @@ async function replay(page, text) {
   await button(page, "Replay").click();
 }
 
+test("a meaning goes to its own sentence, though the next is picked at once", async (t) => {
+  const page = await workbench(t);
+  await check(page);
+  await sentence(page, "La main").click();
+  await page.locator("#glossing [type=search]").fill("direction of sowing");
+  await page.locator("#glossing .topics button", { hasText: /^Sowing is/ }).click();
+  await page.locator("#glossing .blanks select").selectOption("anticlockwise");
+  await page.evaluate(() => {
+    document.querySelector("#glossing button.main").click();
+    document.querySelector("#next").click();
+  });
+  await page.waitForFunction(() => document.querySelector("[name=claims]").value);
+  assert.match(await page.inputValue("[name=claims]"), /claim "La main[^"]*"\s+means "Sowing is/);
+});
+
 test("an account is glossed with no code, and the command agrees with the files saved", async (t) => {
   const page = await workbench(t);
   await check(page);

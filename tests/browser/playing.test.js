@@ -146,6 +146,7 @@ test("a choice in mid-move shows the board as it stands, and a move is seen lap 
   await shows(page, "#asks", "Which pit?");
   assert.equal(await counts(page, "A B C a"), "2 0 3 3");
   await pick(page, /^ayo$|^ayoayo$/);
+  await shows(page, "#play h2", "At the start");
   await play(page, "A");
   const whole = await counts(page, "A B C D E F");
   while ((await page.getAttribute("#lap-back", "aria-disabled")) === "false")

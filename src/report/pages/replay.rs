@@ -275,7 +275,7 @@ fn mendings(game: u64, replay: &Replay, corrections: Option<&Corrections>) -> Ma
     html! {
         @if !replay.settings.is_empty() {
             p { "The record agrees as it stands with any one of these options:" }
-            ul.mendings {
+            ul.mendings tabindex="0" {
                 @for (name, value) in &replay.settings {
                     li { (words(&format!("`{name}={value}`"))) (act("Replay with it", json!({ "set": [name, value] }))) }
                 }
@@ -284,7 +284,7 @@ fn mendings(game: u64, replay: &Replay, corrections: Option<&Corrections>) -> Ma
         @if let Some(corrections) = corrections {
             @let (lead, scope) = replaying::about_slips(corrections, &replay.reading);
             p { (lead) }
-            ul.mendings {
+            ul.mendings tabindex="0" {
                 @for (at, it) in corrections.found.iter().enumerate() {
                     li { span { (it) } (act("Correct it", json!({ "correct": [game, at] }))) }
                 }

@@ -175,7 +175,12 @@ function select(number, isAfresh) {
   });
   part("#next-open").ariaDisabled = String(nextOpen() < 0);
   control("#ungloss").disabled = !undoes.length;
-  showSentence(sentences[at], isAfresh);
+  const wording = () => JSON.stringify([accounts.id, accounts.paper.text, accounts.paper.section]);
+  const seen = wording();
+  /** @param {import("./sentence.js").Saying[]} sayings */
+  const say = async (sayings) =>
+    seen === wording() && editGlosses(part("#unglossed"), "gloss", { sentence: number, sayings });
+  showSentence({ sentence: sentences[number], say }, isAfresh);
 }
 
 function nextOpen() {
@@ -217,7 +222,6 @@ async function editGlosses(box, job, change) {
 }
 
 pane.trial = () => ({ ...rulesOf(), claims: accounts.paper.claims });
-pane.say = (sayings) => editGlosses(part("#unglossed"), "gloss", { sentence: at, sayings });
 
 accounts.onOpen = () => {
   const { paper } = accounts;

@@ -10,6 +10,8 @@ import { Picker } from "./traits.js";
  * @typedef {{saying: Saying, form: Form | null}} Said
  * @typedef {{text: string, paragraph: number, is_heading: boolean, verdict: string, sign: string,
  *   meaning: string, evidence: string, is_glossed: boolean, sayings: Said[], suggestions: Form[]}} Sentence
+ * @typedef {{sentence: Sentence, say: (sayings: Saying[]) => Promise<boolean>}} Subject
+ *   a sentence, and how to make these all that is said of it
  */
 
 /** How each kind of line is told, and the button that adds it. */
@@ -23,22 +25,19 @@ export const pane = {
   box: part("#sentence"),
   /** The rules and glosses under which a trait is tried. */
   trial: () => ({}),
-  /** Makes these all that is said of the sentence.
-   * @type {(sayings: Saying[]) => Promise<boolean>} */
-  say: async () => false,
 };
 const [grounds, glossing] = /** @type {HTMLDetailsElement[]} */ (
   ["#grounds", "#glossing"].map(part)
 );
-/** @type {Sentence} */
-let sentence;
+/** @type {Subject} */
+let shown;
 /** @type {Picker} */
 let picker;
 
 /** @param {Said[]} sayings */
-async function restate(sayings) {
-  const changed = sentence;
-  if (!(await pane.say(sayings.map((it) => it.saying)))) return;
+async function restate(sayings, subject = shown) {
+  const changed = subject.sentence;
+  if (!(await subject.say(sayings.map((it) => it.saying)))) return;
   // Until the verdict comes, a further change must start from this one.
   Object.assign(changed, {
     sayings,
@@ -47,14 +46,14 @@ async function restate(sayings) {
     sign: "",
     evidence: "",
   });
-  if (changed !== sentence) return;
-  showSentence(changed, false);
+  if (changed !== shown.sentence) return;
+  showSentence(shown, false);
   glossing.open = false;
   pane.box.focus({ preventScroll: true });
 }
 
 /** @param {Saying} saying */
-function add(saying) {
+function add(saying, { sentence } = shown) {
   const excuses = (/** @type {Saying} */ it) => it.kind === "background" || it.kind === "aside";
   const isWholly = (/** @type {Saying} */ it) =>
     it.kind === "unread" && sentence.sayings.length === 1;
@@ -68,6 +67,7 @@ function add(saying) {
 function item(said) {
   const { saying, form } = said;
   const Remove = () => {
+    const { sentence } = shown;
     const rest = sentence.sayings.filter((it) => it !== said);
     // With nothing said, the reader would speak for it again.
     const isRefused = !sentence.is_glossed && !rest.length;
@@ -83,14 +83,15 @@ function item(said) {
 }
 
 /**
- * @param {Sentence} next
+ * @param {Subject} next
  * @param {boolean} isAfresh whether to drop a form that is being filled
  * @returns {void}
  */
 export function showSentence(next, isAfresh) {
-  const wasPending = sentence?.verdict === "pending";
-  sentence = next;
-  const { text, verdict, sign, meaning, evidence, sayings, suggestions, is_glossed } = next;
+  const wasPending = shown?.sentence.verdict === "pending";
+  shown = isAfresh || !shown ? next : Object.assign(shown, next);
+  const { text, verdict, sign, meaning, evidence, sayings, suggestions, is_glossed } =
+    next.sentence;
   Object.assign(find(pane.box, "blockquote"), { textContent: text, className: verdict });
   const badge = make("span", { className: `verdict ${verdict}` }, `${sign} ${verdict}`);
   part("#verdict").replaceChildren(...(verdict === "pending" ? ["Trying it…"] : [badge, meaning]));
@@ -121,19 +122,24 @@ export function showSentence(next, isAfresh) {
   pane.box.scrollTop = 0;
   picker = new Picker(find(glossing, "div"), {
     action: "Keep this meaning",
-    take,
+    // Another sentence may be on show by the time that the form has been read.
+    take: (form, replaced) => take(form, replaced, next),
     suggestions,
-
     trial: pane.trial,
   });
 }
 
-/** @type {import("./traits.js").Use["take"]} */
-function take(form, replaced) {
-  const all = add({ kind: "means", text: form.says });
+/**
+ * @param {Form} form
+ * @param {Form | null} replaced
+ * @param {Subject} subject
+ */
+function take(form, replaced, subject) {
+  const all = add({ kind: "means", text: form.says }, subject);
   all[all.length - 1].form = form;
   return restate(
     all.filter((it, at) => at === all.length - 1 || it.saying.text !== replaced?.says || !replaced),
+    subject,
   );
 }
 

@@ -52,6 +52,9 @@ let lap = 0;
 let showing = 0;
 /** Whether the computer may move even though later moves would be lost. */
 let isUrged = false;
+/** Settles when the latest move or set-up has been answered.
+ * @type {Promise<unknown>} */
+let making = Promise.resolve();
 
 /** @param {string} seat */
 const isPerson = (seat) => (draft.seats[seat] ?? "person") === "person";
@@ -63,7 +66,9 @@ const isPerson = (seat) => (draft.seats[seat] ?? "person") === "person";
  */
 export function useRules(next) {
   rules = next;
-  if (rules) return void show(draft.line);
+  // A move that is on its way would be lost if it were overtaken.
+  const turn = showing;
+  if (rules) return void making.then(() => (turn === showing ? show(draft.line) : undefined));
   [showing, view, isUrged] = [showing + 1, null, false];
   ["play", "think", "example"].forEach(drop);
   part("#table").hidden = true;
@@ -112,8 +117,10 @@ function show(line, more = {}) {
   return attempt(trouble, async () => {
     if (!rules) return;
     part("#table").hidden = false;
-    /** @type {View} */
-    const next = await ask("play", { ...rules, ...line, ...more });
+    /** @type {Promise<View>} */
+    const asking = ask("play", { ...rules, ...line, ...more });
+    if (more.begun || more.is_new) making = asking.catch(() => {});
+    const next = await asking;
     const played = { start: next.start, moves: next.line.map((it) => it.name), plies: next.plies };
     replaceLine(next.is_made || more.is_new ? played : line);
     const hadFocus = [board, asks].some((it) => it.contains(document.activeElement));

@@ -41,7 +41,10 @@ export async function formOf(sentence) {
   return (await ask("traits", sentence, { channel: sentence }))[0];
 }
 
+let pickers = 0;
+
 export class Picker {
+  number = ++pickers;
   finding = make("div", {});
   filling = make("form", { hidden: true });
   trouble = alarm();
@@ -130,8 +133,8 @@ export class Picker {
     const [standing, evidence] = [make("p", { role: "status" }), make("div", {})];
     const qualifiers = new Set(form.qualifiers);
 
-    /** @returns {Promise<Form | null>} if it has a meaning */
-    const read = async () => {
+    /** @type {(channel?: string) => Promise<Form | null>} the form, if it has a meaning */
+    const read = async (channel) => {
       const request = {
         id: form.id,
         values: inputs.map((it) => it.value),
@@ -139,7 +142,7 @@ export class Picker {
         ...this.use.trial?.(),
       };
       /** @type {{form: Form, narrowings: string[][], why_not: string | null}} */
-      const filled = await ask("fill", request);
+      const filled = await ask("fill", request, { channel });
       inputs.forEach((it, at) => (it.ariaInvalid = String(filled.form.values[at] === null)));
       if (narrowings.hidden && filled.narrowings.length) {
         narrowings.append(
@@ -180,7 +183,8 @@ export class Picker {
       event.preventDefault();
       isTaking = true;
       await attempt(this.trouble, async () => {
-        const filled = await read();
+        // On a channel of its own, so that trying another form does not drop it.
+        const filled = await read(`take ${this.number}`);
         if (!filled) return inputs.find((it) => it.ariaInvalid === "true")?.focus();
         this.search.value = "";
         this.find();
