@@ -126,7 +126,8 @@ function show(line, more = {}) {
     const hadFocus = [board, asks].some((it) => it.contains(document.activeElement));
     const lapsSeen = view?.asks?.begun && more.begun ? view.laps.length : 0;
     const mayMove = isUrged || next.is_made || (next.plies === line.moves.length && !next.refusal);
-    [view, isUrged] = [next, false];
+    // If the rules have changed since, the urging is meant for the new ones.
+    [view, isUrged] = [next, isUrged && turn !== showing];
     if (more.begun && !matchMedia("(prefers-reduced-motion)").matches) {
       asks.replaceChildren();
       for (const it of next.laps.slice(lapsSeen)) {
