@@ -10,6 +10,7 @@ use super::ply::Ply;
 use crate::board::{Cell, PitSet, Player};
 use crate::engine::Game;
 use crate::engine::event::{Observer, Unobserved};
+use crate::engine::moves::Opening;
 use crate::engine::position::Position;
 use crate::program::{Program, Ruleset, Sort};
 
@@ -175,6 +176,7 @@ impl Cases {
 
     fn play(&mut self, rules: &Ruleset, budget: u64) -> Vec<Case> {
         let (mut reached, mut seen, mut work) = (Vec::new(), FxHashSet::default(), 0);
+        let mut offered = FxHashSet::default();
         while reached.len() < REACHED && work < budget && self.playouts.len() < REACHED {
             let mut game = Game::begin(rules, None, PLY_STEPS, &mut Unobserved);
             let (mut picks, mut clock) = (Vec::new(), Clock::default());
@@ -182,6 +184,12 @@ impl Cases {
                 let (position, route) = (game.now, Some((self.playouts.len(), picks.len())));
                 let case = Case { position, clock, route, grand_slam: None };
                 let is_wanted = clock.moves < 4 || self.generator.random.random_ratio(1, 3);
+                // A named move may be on offer once in a game, and would be said not to exist if missed.
+                let named = game.legal_moves().iter().filter_map(|it| match it.opening {
+                    Opening::Named(rule) => Some(rule),
+                    Opening::Pit(_) => None,
+                });
+                let is_wanted = named.fold(is_wanted, |is, rule| offered.insert(rule) || is);
                 // A ply of a race is no one player's move.
                 let is_raced = position.race.is_some();
                 if is_wanted && !is_raced && seen.insert(position.fingerprint(&rules.program)) {
