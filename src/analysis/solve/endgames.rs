@@ -51,7 +51,7 @@ pub(super) struct Endgames<'a> {
 }
 
 impl<'a> Endgames<'a> {
-    /// `memory` is zeroed. With none, the tables stay empty.
+    /// `memory` is zeroed. With none, the tables stay empty and no position has a number.
     pub(super) fn new(memory: &'a mut [u8], pits: usize, is_mirrored: bool) -> Endgames<'a> {
         let mut earlier = [1; ROW];
         let digit = |index: usize| {
@@ -66,7 +66,8 @@ impl<'a> Endgames<'a> {
         };
         let digits = (0..pits).map(digit).collect();
         // What is left in `earlier` counts whole boards.
-        let numbered_seeds = earlier[1..].partition_point(|&boards| boards < usize::MAX / 2);
+        let is_numbered = |&boards: &usize| !memory.is_empty() && boards < usize::MAX / 2;
+        let numbered_seeds = earlier[1..].partition_point(is_numbered);
         let values = <[AtomicU8]>::mut_from_bytes(memory).expect("any bytes will do");
         Endgames { values, digits, is_mirrored, seeds: 0, numbered_seeds, is_worth_growing: true }
     }

@@ -270,7 +270,6 @@ impl Solve<'_> {
             repetition_rules: program.at(Moment::OnRepetition),
             widest: if scores_stores { self.game.now.total().max(1) } else { BEYOND },
             stores_are_inert,
-            has_endgames,
             has_strayed: false,
             candidates: Vec::new(),
             pass: 0,

@@ -12,8 +12,6 @@ use crate::parallel;
 const DEEPEST: u32 = 2000;
 /// Where lines may be long, the limit starts here and grows by half.
 const FIRST_DEPTH: u32 = 12;
-/// The endgame tables grow with the search, and take about a third of the time.
-const ENDGAMES_PER_POSITION: u64 = 2;
 
 pub(super) struct Solver<'a, const V: usize> {
     pub(super) search: Search<'a, V>,
@@ -82,10 +80,8 @@ impl<'a, const V: usize> Solver<'a, V> {
     fn probe(&mut self, at: &Successor<V>, threshold: i32) -> Bounds {
         loop {
             let search = &mut self.search;
-            let pause = search
-                .endgames
-                .next_size()
-                .map_or(u64::MAX, |it| it as u64 / ENDGAMES_PER_POSITION);
+            // A table entry for each position searched gives the tables a quarter of the time.
+            let pause = search.endgames.next_size().map_or(u64::MAX, |it| it as u64);
             if search.positions >= pause {
                 search.endgames.grow(&search.runner, search.deadline);
                 continue;

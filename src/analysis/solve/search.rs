@@ -65,8 +65,6 @@ pub(super) struct Search<'a, const V: usize> {
     /// Only the margin matters, and no rule looks at the stores; so what is still to be won does
     /// not depend on them, and is at most the seeds that are left.
     pub(super) stores_are_inert: bool,
-    /// Seeds and turn are all that there is to a packed position.
-    pub(super) has_endgames: bool,
     /// It relies on symmetry, and has met a ply that is not known to have it.
     pub(super) has_strayed: bool,
     /// The moves of every position from the root to the one in hand.
@@ -175,7 +173,7 @@ impl<const V: usize> Search<'_, V> {
     pub(super) fn glance(&mut self, node: Node<V>, is_repeated: bool) -> Successor<V> {
         let (endgames, [south, north]) = (&self.endgames, self.endgames.stores(&node));
         let reach = self.widest - south - north;
-        let is_numbered = self.has_endgames && (reach as usize) < endgames.numbered_seeds;
+        let is_numbered = (reach as usize) < endgames.numbered_seeds;
         if !(is_numbered && node.standing == Standing::Playing && self.runner.is_like_root(&node)) {
             return self.glance_in_general(node, is_repeated);
         }
