@@ -12,7 +12,7 @@ use super::progress::Progress;
 use super::totals::{Line, Totals};
 use crate::diagnostic::Problem;
 use crate::engine::event::Unobserved;
-use crate::engine::runner::{Dice, Job, Runner, Standing, Tally};
+use crate::engine::runner::{Dice, Job, NO_RULE, Runner, Standing, Tally};
 use crate::engine::{Game, Move, Outcome};
 use crate::program::RuleId;
 
@@ -235,7 +235,8 @@ impl Batch<'_, '_> {
             runner.wind_back(start);
         }
         self.recent.into_iter().for_each(|it| self.totals.add_firings(it));
-        self.totals.firings.iter_mut().zip(&self.alone[..63]).for_each(|(all, more)| *all += more);
+        let alone = &self.alone[..NO_RULE.into()];
+        self.totals.firings.iter_mut().zip(alone).for_each(|(all, more)| *all += more);
         Ok(())
     }
 

@@ -277,10 +277,25 @@ pub(crate) fn livelier(seed: u64) -> String {
         ];
         text += &format!("rule lively_{rule}: {}\n", pick(&rules.each_ref().map(String::as_str)));
     }
-    text
+    let handful = pick(&["2", "(seeds in pit + 1)", "(steps mod 3)"]);
+    let handfuls = format!(", dropping {handful} at a time\nscore ");
+    let changes = [
+        ("\nscore ", pick(&["\nscore ", "\nscore ", "\nscore ", &handfuls])),
+        ("board 2 x 9", pick(&["board 2 x 9", "board 2 x 32"])),
+        ("board 4 x 8", pick(&["board 4 x 8", "board 4 x 16"])),
+    ];
+    let text = changes.iter().fold(text, |text, (old, new)| text.replacen(old, new, 1));
+    text + &pick(&[
+        "",
+        "",
+        "rule finding: before moving\n  prefer pit after origin is not empty\n",
+        "rule finding: before moving\n  prefer origin is not last pit of (own side where pit holds 2)\n",
+        "rule finding: after sowing\n  let hole = if last holds 1 then last otherwise origin\n  \
+         capture 1 from first pit of ((run forward from hole) where pit holds more than 3)\n",
+    ])
 }
 
-/// The same, with something that the fast path does not know: a race, more players, special seeds or a match.
+/// The same, with something that the fast path leaves to the general engine: a race, more players, special seeds or a match.
 pub(crate) fn rarer(seed: u64) -> String {
     let text = generated(seed);
     let mut random = Pcg64Mcg::seed_from_u64(!seed);

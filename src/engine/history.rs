@@ -32,8 +32,7 @@ const FEWEST_BUCKETS: usize = 2048;
 #[inline]
 pub(crate) fn scatter(fingerprint: u128) -> u64 {
     let (low, high) = (fingerprint as u64, (fingerprint >> 64) as u64);
-    let mixed = (low ^ high.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)) as u128
-        * 0xd6e8_feb8_6659_fd93;
+    let mixed = u128::from(low ^ 0x9e37_79b9_7f4a_7c15) * u128::from(high ^ 0xd6e8_feb8_6659_fd93);
     mixed as u64 ^ (mixed >> 64) as u64
 }
 
@@ -41,36 +40,36 @@ impl History {
     /// Notes a position, and says how many times it has now occurred.
     #[inline(always)]
     pub(crate) fn visit(&mut self, fingerprint: u128) -> u32 {
+        self.visit_below(fingerprint, u32::MAX).unwrap_or(u32::MAX)
+    }
+
+    /// The same, unless it would then have occurred so many times.
+    #[inline(always)]
+    pub(super) fn visit_below(&mut self, fingerprint: u128, too_many: u32) -> Option<u32> {
         if self.visits.len() >= self.latest.len() {
             self.grow();
         }
-        let bucket = scatter(fingerprint) as usize & (self.latest.len() - 1);
+        let (visits, latest) = (&self.visits[..], &mut self.latest[..]);
+        let last_bucket = latest.len().checked_sub(1)?;
+        let bucket = scatter(fingerprint) as usize & last_bucket;
         // A visit is linked in only at the next one, when its bucket has long been worked out.
         // Reads would otherwise wait for that address.
-        if let Some(previous) = self.visits.last() {
-            self.latest[previous.bucket as usize] = self.visits.len() as u32;
+        if let Some(previous) = visits.last() {
+            latest[previous.bucket as usize & last_bucket] = visits.len() as u32;
         }
-        let earlier = self.latest[bucket];
+        let earlier = latest[bucket];
         let (mut other, mut occurrences) = (earlier, 1);
-        while let Some(visit) = self.visits.get((other as usize).wrapping_sub(1)) {
+        while let Some(visit) = visits.get((other as usize).wrapping_sub(1)) {
             if visit.fingerprint == fingerprint {
-                occurrences = visit.occurrences.saturating_add(1);
+                occurrences = visit.occurrences + 1;
                 break;
             }
             other = visit.earlier;
         }
-        self.visits.push(Visit { fingerprint, bucket: bucket as u32, earlier, occurrences });
-        occurrences
-    }
-
-    /// Notes a position, unless it would then have occurred so many times.
-    #[inline(always)]
-    pub(super) fn visit_below(&mut self, fingerprint: u128, occurrences: u32) -> Option<()> {
-        if self.visit(fingerprint) < occurrences {
-            return Some(());
-        }
-        self.truncate(self.len() - 1);
-        None
+        (occurrences < too_many).then(|| {
+            self.visits.push(Visit { fingerprint, bucket: bucket as u32, earlier, occurrences });
+            occurrences
+        })
     }
 
     #[cold]
@@ -89,11 +88,11 @@ impl History {
     /// Takes back all but the first `length` visits.
     #[inline]
     pub(crate) fn truncate(&mut self, length: usize) {
-        while self.visits.len() > length
-            && let Some(visit) = self.visits.pop()
-        {
-            self.latest[visit.bucket as usize] = visit.earlier;
+        let latest = &mut self.latest[..];
+        for visit in self.visits.get(length..).unwrap_or_default().iter().rev() {
+            latest[visit.bucket as usize] = visit.earlier;
         }
+        self.visits.truncate(length);
     }
 }
 

@@ -21,8 +21,18 @@ impl<O: Observer> Turn<'_, O> {
         history: &mut History,
         moves: &mut Vec<Move>,
     ) -> Option<Outcome> {
-        let settled =
-            self.move_and_hand_over(opening).and_then(|flow| self.settle(flow, history, moves));
+        let moved = self.move_and_hand_over(opening);
+        self.follow_up(moved, history, moves)
+    }
+
+    /// All that comes after a move.
+    pub(super) fn follow_up(
+        &mut self,
+        moved: Played<Flow>,
+        history: &mut History,
+        moves: &mut Vec<Move>,
+    ) -> Option<Outcome> {
+        let settled = moved.and_then(|flow| self.settle(flow, history, moves));
         self.conclude(settled, moves)
     }
 
@@ -32,8 +42,7 @@ impl<O: Observer> Turn<'_, O> {
         history: &mut History,
         moves: &mut Vec<Move>,
     ) -> Option<Outcome> {
-        let settled = self.settle(Flow::Carry, history, moves);
-        self.conclude(settled, moves)
+        self.follow_up(Ok(Flow::Carry), history, moves)
     }
 
     pub(super) fn set_up(&mut self) -> Option<Outcome> {

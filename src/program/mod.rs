@@ -100,12 +100,17 @@ impl Program {
         &self.schedule[moment as usize]
     }
 
-    /// Where seeds may lie between moves: the pits along South's track, two stores, and what else is used.
+    /// What a packed board holds: the pits along South's track, and if there is room for them all,
+    /// two stores and the other heaps that are used.
     pub(crate) fn places(&self) -> impl Iterator<Item = Cell> {
         let pits = self.table.tracks.orders[Player::South].iter().copied();
-        let reserves = self.table.grid.reserves().filter(|_| self.uses.reserves);
-        let stores = Player::PAIR.map(Cell::store);
-        pits.chain(stores).chain(reserves).chain(self.uses.discards.then_some(Cell::OUT))
+        let heaps = || {
+            let reserves = self.table.grid.reserves().filter(|_| self.uses.reserves);
+            let stores = Player::PAIR.map(Cell::store).into_iter();
+            stores.chain(reserves).chain(self.uses.discards.then_some(Cell::OUT))
+        };
+        let has_room = pits.len() + heaps().count() <= u64::BITS as usize;
+        pits.chain(heaps().filter(move |_| has_room))
     }
 
     /// The occurrence of a position from which rules concern themselves with it.
@@ -173,6 +178,7 @@ pub(crate) struct Uses {
     /// One of those is a move from a pit, and not a named move.
     pub(crate) asks_from_pits: bool,
     pub(crate) sown: bool,
+    pub(crate) beforehand: bool,
     pub(crate) origin: bool,
     pub(crate) lap_start: bool,
     pub(crate) captured: bool,

@@ -37,11 +37,8 @@ impl Builder<'_> {
 
     pub(super) fn rule(&mut self, id: RuleId, known: Known, next: Next, stop: Next) -> Next {
         let rule = &self.program.rules[id];
-        if self.truth(&rule.guard, known) == Some(false) {
-            return next;
-        }
-        let body = self.block(&rule.body, known, Onward { rule: id as u8, next, stop });
-        self.test(&rule.guard, known, body, next)
+        let onward = Onward { rule: id as u8, next, stop };
+        self.either(&rule.guard, known, &|it| it.block(&rule.body, known, onward), &|_| next)
     }
 
     /// An action may change anything, so nothing that was assumed before it holds in a block.
@@ -88,14 +85,10 @@ impl Builder<'_> {
             it.cases(pits, known, &|it, pits| it.step(Step::Claim { sets, pits, by, rule, next }))
         };
         Ok(match kind {
-            ActionKind::If(test, then, otherwise) => match self.truth(test, known) {
-                Some(truth) => self.block(if truth { then } else { otherwise }, known, onward),
-                None => {
-                    let then = self.block(then, known, onward);
-                    let otherwise = self.block(otherwise, known, onward);
-                    self.test(test, known, then, otherwise)
-                }
-            },
+            ActionKind::If(test, then, otherwise) => {
+                let block = |actions| move |it: &mut Self| it.block(actions, known, onward);
+                self.either(test, known, &block(then), &block(otherwise))
+            }
             ActionKind::ForPlayers(body) => {
                 let movers = [known.mover, known.mover.opponent()];
                 movers[..self.program.table.players().len()].iter().rev().fold(
@@ -146,9 +139,7 @@ impl Builder<'_> {
                 self.test(test, known, next, refused)
             }
             ActionKind::Capture(who, seeds) => match self.player(who, known)? {
-                Some(player) => {
-                    self.take(seeds, self.lane_of(Cell::store(player))?, known, onward)?
-                }
+                Some(player) => self.take(seeds, self.layout.store(player), known, onward)?,
                 None => next,
             },
             ActionKind::Move(seeds, to) => match self.cell(to, known)? {

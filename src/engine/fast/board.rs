@@ -8,6 +8,8 @@ use crate::program::Program;
 
 /// A set of lanes, a bit each.
 pub(in crate::engine) type Mask = u64;
+/// Stores that find no room on the board are kept in the memory, and numbered from here.
+pub(super) const ASIDE: u8 = Mask::BITS as u8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::engine) struct Board<const V: usize>([u8x16; V]);
@@ -28,6 +30,12 @@ impl<const V: usize> Board<V> {
     #[inline(always)]
     pub(in crate::engine) fn at(&self, lane: u8) -> u8 {
         self.bytes()[usize::from(lane) % (16 * V)]
+    }
+
+    /// Eight lanes at once.
+    #[inline(always)]
+    pub(super) fn word(&self, index: u8) -> u64 {
+        bytemuck::cast_slice(&self.0)[usize::from(index) % (2 * V)]
     }
 
     #[inline(always)]
@@ -59,11 +67,17 @@ impl<const V: usize> Board<V> {
         self.lanes_where(|_, lanes| lanes.max(least).min(most).cmp_eq(lanes))
     }
 
+    /// The lanes that hold more than a count.
     #[inline(always)]
-    pub(super) fn is_within(&self, least: &Self, most: &Self) -> bool {
-        let fits =
-            |index: usize, lanes: u8x16| lanes.max(least.0[index]).min(most.0[index]).cmp_eq(lanes);
-        self.lanes_where(fits) == Mask::MAX >> (64 - 16 * V)
+    pub(super) fn above(&self, count: u8) -> Mask {
+        let count = u8x16::splat(count);
+        !self.lanes_where(|_, lanes| lanes.min(count).cmp_eq(lanes))
+    }
+
+    /// The lanes that would hold 128 or more with these seeds added.
+    #[inline(always)]
+    pub(super) fn half_full(&self, more: &Self) -> Mask {
+        self.lanes_where(|index, lanes| lanes.saturating_add(more.0[index]))
     }
 
     /// Keeps the lanes in which `kept` is all ones.
@@ -81,13 +95,26 @@ impl<const V: usize> Board<V> {
         Board(std::array::from_fn(|index| sixteen(index) & u8x16::splat(seeds)))
     }
 
-    /// So many seeds in one lane.
+    /// The vector that has a lane, and all ones in that lane. Bytes are not written singly, as the
+    /// next lap would have to wait for them.
     #[inline(always)]
-    pub(super) fn one(lane: u8, seeds: u8) -> Self {
-        let window = &ONE_BYTE[64 - usize::from(lane & 63)..];
-        let sixteen =
-            |index: usize| bytemuck::pod_read_unaligned::<u8x16>(&window[16 * index..][..16]);
-        Board(std::array::from_fn(|index| sixteen(index) & u8x16::splat(seeds)))
+    fn around(&mut self, lane: u8) -> (&mut u8x16, u8x16) {
+        let one = bytemuck::pod_read_unaligned(&ONE_BYTE[16 - usize::from(lane % 16)..][..16]);
+        (&mut self.0[usize::from(lane / 16) % V], one)
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, lane: u8, seeds: u8) {
+        let (lanes, one) = self.around(lane);
+        *lanes += one & u8x16::splat(seeds);
+    }
+
+    /// Empties a lane, and says what it held.
+    #[inline(always)]
+    pub(super) fn lift(&mut self, lane: u8) -> u8 {
+        let (seeds, (lanes, one)) = (self.at(lane), self.around(lane));
+        *lanes = lanes.saturating_sub(one);
+        seeds
     }
 
     #[inline(always)]
@@ -105,8 +132,7 @@ impl<const V: usize> Board<V> {
         }
     }
 
-    /// Takes at most so many seeds from each of some lanes, and says how many in all. It writes no
-    /// single bytes, as the next lap would have to wait for those.
+    /// Takes at most so many seeds from each of some lanes, and says how many in all.
     #[inline(always)]
     pub(super) fn take(&mut self, mask: Mask, most: u8) -> u8 {
         let wanted = Self::each(mask, most);
@@ -117,9 +143,9 @@ impl<const V: usize> Board<V> {
 }
 
 /// All ones in the middle, and nothing else.
-static ONE_BYTE: [u8; 128] = {
-    let mut all = [0; 128];
-    all[64] = u8::MAX;
+static ONE_BYTE: [u8; 32] = {
+    let mut all = [0; 32];
+    all[16] = u8::MAX;
     all
 };
 
@@ -155,7 +181,9 @@ impl Layout {
         let cells: Vec<Cell> = program.places().collect();
         let mut lanes = [None; Cell::COUNT];
         (0..).zip(&cells).for_each(|(lane, cell)| lanes[cell.index()] = Some(lane));
-        Layout { cells, lanes, first_store: program.table.tracks.pits.len() as u8 }
+        let pits = program.table.tracks.pits.len();
+        let first_store = if cells.len() > pits { pits as u8 } else { ASIDE };
+        Layout { cells, lanes, first_store }
     }
 
     pub(in crate::engine) fn lane(&self, cell: Cell) -> Option<u8> {
@@ -176,12 +204,16 @@ impl Layout {
         self.cells.len().next_power_of_two().max(16)
     }
 
+    pub(in crate::engine) fn has_stores(&self) -> bool {
+        self.first_store != ASIDE
+    }
+
     pub(super) fn stores(&self) -> Mask {
-        3 << self.first_store
+        if self.has_stores() { 3 << self.first_store } else { 0 }
     }
 
     pub(super) fn pits(&self) -> Mask {
-        (1 << self.first_store) - 1
+        if self.has_stores() { (1 << self.first_store) - 1 } else { self.all() }
     }
 
     pub(super) fn all(&self) -> Mask {

@@ -13,6 +13,7 @@ use super::plan::{
     BAIL, Check, DONE, Edit, Exit, Expression, General, Group, Horizon, Landing, Landings, Local,
     NO_LANE, NO_RULE, Next, Pair, Plan, Question, Reading, Setting, Step, landing_bit,
 };
+use super::skimming::Fork;
 use crate::board::{Cell, Player, Way};
 use crate::limits;
 use crate::program::{ActionKind, Pits, Program, Test, Value, has_action};
@@ -122,6 +123,8 @@ pub(super) struct Builder<'a> {
     pub(super) unsteered: FxHashMap<Known, Next>,
     pub(super) droppings: FxHashMap<Known, (Next, Landings)>,
     pub(super) shortened: FxHashMap<(Settled, Next), Next>,
+    /// For the first of some pits, by their address and the first free set.
+    pub(super) searches: FxHashMap<(usize, Known, u8), Next>,
     general: Vec<General>,
     /// By an expression's kind and address.
     general_numbers: FxHashMap<(u8, usize, Known), u32>,
@@ -137,14 +140,16 @@ impl<const V: usize> Plan<V> {
             && program.rules.len() <= NO_RULE.into()
             && program.table.grid.seats == 2
             && program.kinds.is_empty()
-            && program.dropping.is_none()
             && program.uses.moves.max(program.uses.turns) < i16::MAX as u16
             && !program.at(Moment::OnDropping).iter().any(turns_in_lap)
     }
 
     /// About how much memory it takes.
     pub(in crate::engine) fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.laps) + size_of_val(&*self.steps)
+        size_of::<Self>()
+            + size_of_val(&*self.laps)
+            + size_of_val(&*self.steps)
+            + size_of_val(&*self.forks)
     }
 
     pub(in crate::engine) fn new(program: &Program, total: i32, setting: Setting) -> Plan<V> {
@@ -170,6 +175,7 @@ impl<const V: usize> Plan<V> {
             unsteered: FxHashMap::default(),
             droppings: FxHashMap::default(),
             shortened: FxHashMap::default(),
+            searches: FxHashMap::default(),
             general: Vec::new(),
             general_numbers: FxHashMap::default(),
             effort: 0,
@@ -200,8 +206,9 @@ impl<const V: usize> Plan<V> {
             may_refuse: refuses_from(Moment::OnStarting)
                 .then(|| horizon(&steps, false, true, refuses_from(Moment::OnLifting))),
             has_plain_moves: are_plain(&laps, &steps)
-                && seats.0.iter().all(|it| it.calm.occupied != [0; 2] && it.starts_plainly()),
-            remembers: setting.is_opening || steps.iter().any(writes),
+                && seats.0.iter().all(|it| it.lists_plainly() && it.starts_plainly()),
+            forks: steps.iter().map(Fork::of).collect(),
+            remembers: setting.is_opening || !layout.has_stores() || steps.iter().any(writes),
             scores: south.zip(north).map(|both| Pair(both.into())),
             layout,
             setting,
@@ -234,28 +241,19 @@ fn horizon(steps: &[Step], with_choices: bool, at_all: bool, in_laps: bool) -> H
                     counts | landing_bit(count) & of(if passing.has(count) { yes } else { no })
                 })
             }
-            Step::If(_, yes, no) => of(yes) | of(no),
             Step::Switch { cases, .. } => {
                 cases.iter().filter(|&&it| it != BAIL).fold(0, |counts, it| counts | of(it))
                     | always(at_all && cases.contains(&BAIL))
             }
             Step::Choose { next, .. } => of(next) | always(with_choices),
-            Step::Take { next, .. }
-            | Step::Give { next, .. }
-            | Step::Put { next, .. }
-            | Step::Edit { next, .. }
-            | Step::Gather { next, .. }
-            | Step::Claim { next, .. }
-            | Step::Again { next, .. }
-            | Step::Fire { next, .. }
-            | Step::SetOff { next, .. } => of(next),
             Step::Relay { .. }
             | Step::Lift { .. }
             | Step::Scoop { .. }
             | Step::Drop(_)
             | Step::Walk(_) => always(in_laps),
             Step::Exit(Exit::Refused(_) | Exit::Bail) => always(at_all),
-            Step::Sown(_) | Step::Exit(_) => 0,
+            Step::Sown(_) => 0,
+            _ => step.clone().sequels_mut().into_iter().fold(0, |counts, it| counts | of(it)),
         };
         all.push(concern);
     }

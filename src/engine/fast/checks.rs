@@ -3,13 +3,12 @@
 //! `None` always means that only the general engine can tell.
 
 use super::board::Mask;
-use super::memory::{Memory, number, set};
-use super::plan::{Check, Exit, Expression, General, Group, Local, NO_LANE, Next, Reading};
+use super::memory::{number, set};
+use super::plan::{Check, Exit, Expression, General, Local, NO_LANE, Next, Reading};
 use super::play::Context;
 use super::ply::Ply;
 use crate::board::{ByPlayer, Cell, Player, Way};
 use crate::engine::evaluate::{Meter, View};
-use crate::engine::position::Position;
 use crate::engine::turn::Sowing;
 use crate::limits;
 use crate::program::NOTHING;
@@ -26,12 +25,10 @@ impl<const V: usize> Context<'_, V> {
 
     #[inline(always)]
     pub(super) fn check(&self, check: &Check, ply: &mut Ply<V>) -> Option<bool> {
+        if let Check::Is(reading, between) = check {
+            return Some(between.has(self.read(reading, ply)?));
+        }
         Some(match *check {
-            Check::Holds(..) | Check::Empty(_) | Check::Exists(_) | Check::Any(..) => {
-                unreachable!("it is skimmed")
-            }
-            Check::Sum(group, ref passing) => passing.has(ply.board.sum(group.among(&ply.memory))),
-            Check::Is(ref reading, between) => between.has(self.read(reading, ply)?),
             Check::Afterwards(program) => self.afterwards(program, ply)?,
             Check::Beforehand(program) => self.beforehand(program, ply)?,
             Check::Could(who, program) => self.could_move(who, program, ply)?,
@@ -40,22 +37,18 @@ impl<const V: usize> Context<'_, V> {
                 let before = self.before?;
                 ply.board != *before.board || ply.memory.differs_from(before.memory)
             }
+            _ => unreachable!("it is skimmed"),
         })
     }
 
     /// The commonest readings are spared a call.
     #[inline(always)]
     pub(super) fn read(&self, reading: &Reading, ply: &mut Ply<V>) -> Option<i32> {
-        if let Reading::Number(slot) = *reading {
-            Some(ply.memory.number(slot).into())
-        } else if let Reading::Zero = reading {
-            Some(0)
-        } else if let Reading::Seeds(Group { lanes, set: 0 }) = *reading
-            && lanes.is_power_of_two()
-        {
-            Some(ply.board.at(lanes.trailing_zeros() as u8).into())
-        } else {
-            self.read_any(reading, ply)
+        match reading {
+            Reading::Zero => Some(0),
+            Reading::Hand => Some(ply.sowing.hand.into()),
+            Reading::Laps => Some(ply.sowing.laps as i32),
+            _ => self.read_any(reading, ply),
         }
     }
 
@@ -64,15 +57,13 @@ impl<const V: usize> Context<'_, V> {
         let place = |lane| self.place(lane).map_or(NOTHING, |it| it.0.into());
         let player = |player: Option<Player>| player.map_or(NOTHING, |it| it as i32);
         Some(match *reading {
-            Reading::Zero => 0,
-            Reading::Number(slot) => ply.memory.number(slot).into(),
-            Reading::Seeds(group) => ply.board.sum(group.among(&ply.memory)).into(),
+            Reading::Zero | Reading::Hand | Reading::Laps => self.read(reading, ply)?,
+            Reading::Number(_) | Reading::Way | Reading::Seeds(_) => {
+                reading.at_a_glance(&ply.board, &ply.memory)?
+            }
             Reading::Count(group) => group.among(&ply.memory).count_ones() as i32,
             Reading::Held => ply.sowing.landed.saturating_sub(1).into(),
-            Reading::Hand => ply.sowing.hand.into(),
-            Reading::Laps => ply.sowing.laps as i32,
             Reading::Captured => ply.sowing.captured.try_into().ok()?,
-            Reading::Way => (ply.memory.number(number::WAY) & 1).into(),
             Reading::Endless => ply.sowing.endless.into(),
             Reading::Origin => place(ply.sowing.origin),
             Reading::LapStart => place(ply.sowing.lap_start),
@@ -80,6 +71,9 @@ impl<const V: usize> Context<'_, V> {
             Reading::LastMover => player(ply.last_mover),
             Reading::Leader => player(self.scores(ply)?.leader()),
             Reading::Passes(program) => self.passes(program, ply)?.into(),
+            Reading::Found(program, _) => {
+                self.passes(program, ply).map(|_| ply.memory.number(number::SPARE).into())?
+            }
             Reading::General(index) => {
                 self.in_general(self.plan.general.get(index as usize), ply, &mut |view, it| {
                     match it? {
@@ -135,16 +129,11 @@ impl<const V: usize> Context<'_, V> {
         look: &mut dyn FnMut(&View, Option<&Expression>) -> Option<u64>,
     ) -> Option<u64> {
         let (layout, memory, sown) = (&self.plan.layout, &ply.memory, &ply.sowing);
-        let unpack = |board, memory: &Memory| {
-            let mut position =
-                Position { mover: ply.mover, last_mover: ply.last_mover, ..*self.position };
-            layout.unpack(board, &mut position);
-            memory.unpack(layout, &mut position);
-            position
-        };
-        let mut position = unpack(&ply.board, memory);
+        let mut position = ply.unpacked(layout, self.position);
         position.seeds[Cell::HAND.index()] = sown.hand.into();
-        let before = self.before.map(|it| unpack(it.board, it.memory));
+        let before = self.before.filter(|_| self.program.uses.beforehand);
+        let before = before.map(|it| Ply { board: *it.board, memory: *it.memory, ..*ply });
+        let before = before.map(|it| it.unpacked(layout, self.position));
         let way = |slot| Way::from_index((memory.number(slot) & 1).into());
         let sowing = Sowing {
             last: self.place(sown.last),

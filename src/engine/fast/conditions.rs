@@ -24,12 +24,10 @@ impl Builder<'_> {
             Test::Fixed(truth) => return if *truth { yes } else { no },
             Test::Not(test) => return self.test(test, known, no, yes),
             Test::And(left, right) => {
-                let rest = self.test(right, known, yes, no);
-                return self.test(left, known, rest, no);
+                return self.either(left, known, &|it| it.test(right, known, yes, no), &|_| no);
             }
             Test::Or(left, right) => {
-                let rest = self.test(right, known, yes, no);
-                return self.test(left, known, yes, rest);
+                return self.either(left, known, &|_| yes, &|it| it.test(right, known, yes, no));
             }
             _ => {}
         }
@@ -46,6 +44,26 @@ impl Builder<'_> {
             Some(reading) => self.branch(Check::Is(reading, Between::new(1, 1)), yes, no),
             None => BAIL,
         })
+    }
+
+    /// The same, where what follows is built only if it can be reached.
+    pub(super) fn either(
+        &mut self,
+        test: &Test,
+        known: Known,
+        yes: &dyn Fn(&mut Self) -> Next,
+        no: &dyn Fn(&mut Self) -> Next,
+    ) -> Next {
+        match self.test(test, known, DONE, FAIL) {
+            DONE => yes(self),
+            FAIL => no(self),
+            program => match (yes(self), no(self)) {
+                (yes, no) if yes == no => yes,
+                (yes, no) => self
+                    .grafted(program, yes, no)
+                    .unwrap_or_else(|| self.test(test, known, yes, no)),
+            },
+        }
     }
 
     pub(super) fn ranges(
@@ -219,6 +237,11 @@ impl Builder<'_> {
         no: Next,
     ) -> Next {
         match pits {
+            Pits::Where(pits, _)
+                if self.group(pits, known).is_ok_and(|it| it.lanes >> lane & 1 == 0) =>
+            {
+                no
+            }
             Pits::Where(pits, test) => {
                 let tested = self.test(test, self.about(lane, known), yes, no);
                 self.contains(pits, lane, known, tested, no)

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::board::lanes;
 use super::listing::Lines;
 use super::memory::{number, set};
-use super::plan::{Exit, Next};
+use super::plan::{DONE, Exit, FAIL, Next};
 use super::play::{Candidate, Context, PACKED_LAPS};
 use super::ply::{Ply, Sowing};
 use crate::board::Player;
@@ -17,8 +17,7 @@ use crate::limits;
 pub(super) struct Watch<const V: usize>(RefCell<Option<Box<[Ply<V>; 2]>>>);
 
 impl<const V: usize> Watch<V> {
-    #[inline(never)]
-    pub(super) fn finds_cycle(&self, ply: &mut Ply<V>, with_sown: bool) -> bool {
+    fn finds_cycle(&self, ply: &mut Ply<V>, with_sown: bool) -> bool {
         let mut known = self.0.borrow_mut();
         let Some([first, latest]) = known.as_deref_mut() else {
             *known = Some(Box::new([*ply; 2]));
@@ -41,6 +40,12 @@ impl<const V: usize> Watch<V> {
 }
 
 impl<const V: usize> Context<'_, V> {
+    #[cold]
+    #[inline(never)]
+    pub(super) fn finds_cycle(&self, ply: &mut Ply<V>) -> bool {
+        self.watch.is_some_and(|it| it.finds_cycle(ply, self.program.uses.sown))
+    }
+
     fn look_ahead_laps(&self) -> Option<u32> {
         self.stated_laps.map(|it| it.max(limits::LOOK_AHEAD_LAPS))
     }
@@ -71,7 +76,10 @@ impl<const V: usize> Context<'_, V> {
     pub(super) fn afterwards(&self, program: Next, ply: &Ply<V>) -> Option<bool> {
         let mut after;
         match self.candidate? {
-            Candidate::Foreseen(foreseen) => after = *foreseen,
+            Candidate::Foreseen(it) => match self.plan.skim_ply(program, it) {
+                verdict @ (DONE | FAIL) => return Some(verdict == DONE),
+                _ => after = *it,
+            },
             Candidate::FromOrigin => {
                 after = ply.trial();
                 self.foresee(ply, (ply.sowing.origin, &[]), &mut after)?;
@@ -86,8 +94,7 @@ impl<const V: usize> Context<'_, V> {
             return None;
         }
         let context = Context::new(self.program, self.plan, self.position, self.stated_laps);
-        let (mut start, mut lines) = (Ply { mover: who, ..*ply }, Lines::default());
-        start.forget_sowing();
+        let (mut start, mut lines) = (ply.for_turn_of(who), Lines::default());
         let legal = context.list(&mut start, &mut lines)?;
         Some(legal == 0 && lines.is_empty())
     }
@@ -99,8 +106,7 @@ impl<const V: usize> Context<'_, V> {
         }
         let context = Context::new(self.program, self.plan, self.position, self.look_ahead_laps());
         let context = Context { is_for_replies: true, ..context };
-        let (mut start, mut lines) = (Ply { mover: who, ..*ply }, Lines::default());
-        start.forget_sowing();
+        let (mut start, mut lines) = (ply.for_turn_of(who), Lines::default());
         context.forget(&mut start);
         let pits = lanes(context.list(&mut start, &mut lines)?).map(|it| (it, Default::default()));
         for (opening, answers) in pits.chain((0..lines.len()).map(|it| lines.get(it))) {

@@ -2,17 +2,17 @@
 
 use super::board::{Mask, lanes};
 use super::builder::{Builder, Known};
-use super::memory::set;
-use super::plan::{BAIL, Check, DONE, Edit, FAIL, Group, Local, NO_RULE, Next, Step};
-use super::values::{Doubt, Worked};
+use super::memory::{number, set};
+use super::plan::{BAIL, Check, DONE, Edit, FAIL, Group, Local, NO_RULE, Next, Reading, Step};
+use super::values::{Doubt, Term, Worked};
 use crate::board::{Cell, Way};
-use crate::program::{FixedPits, Pits, Test, Value};
+use crate::program::{FixedPits, NOTHING, Pits, Test, Value};
 
 /// Builds what follows once a group is known.
 pub(super) type Then<'a, 'b> = &'a dyn Fn(&mut Builder<'b>, Group) -> Next;
 
 /// The first of so few pits that passes a test is found by trying each.
-const FEW_PITS: usize = 8;
+const FEW_PITS: usize = 4;
 
 pub(super) const ANY_COUNT: [u8; 2] = [0, u8::MAX];
 
@@ -84,6 +84,9 @@ impl<'b> Builder<'b> {
                 mask_of(&self.order(pits, known)?)
             }
             Pits::Sown => return Ok(Group { lanes: all, set: set::SOWN }),
+            Pits::Run { whilst, .. } if matches!(**whilst, Test::Fixed(true)) => {
+                mask_of(&self.order(pits, known)?)
+            }
             Pits::Run { .. } => return Err(Doubt::NoShape),
         }))
     }
@@ -111,6 +114,27 @@ impl<'b> Builder<'b> {
             }
         }
         Ok(None)
+    }
+
+    /// The first pit of a group that is known only in play.
+    pub(super) fn first(&mut self, pits: &Pits, known: Known) -> Worked<Term> {
+        let order = self.order(pits, known)?;
+        let found = |it: &mut Self, pit| it.put(number::SPARE, (Reading::Zero, pit), NO_RULE, DONE);
+        let search = |it: &mut Self| {
+            order.iter().rev().fold(found(it, NOTHING), |later, &lane| {
+                let this = found(it, it.layout.cell(lane).0.into());
+                it.contains(pits, lane, known, this, later)
+            })
+        };
+        // It is asked for again in each case, so it is kept unless a case says where to look.
+        let program = if self.apart(|it| it.order(pits, known).is_ok()) {
+            let key = (std::ptr::from_ref(pits).addr(), known, self.spare);
+            let program = self.searches.get(&key).copied().unwrap_or_else(|| self.apart(search));
+            *self.searches.entry(key).or_insert(program)
+        } else {
+            search(self)
+        };
+        Ok(self.read(Reading::Found(program, mask_of(&order))))
     }
 
     /// Every lane that may be in a group, in the order in which it then is.

@@ -1,12 +1,16 @@
 //! Programs are built back to front, so a step does not know what earlier ones have settled.
-//! This goes through them front to back with the direction and the hand, and drops what is idle.
+//! This goes through them front to back: to drop what the direction and the hand make idle, or to
+//! join a test to what follows it.
+
+use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::memory::number;
-use super::plan::{BAIL, Check, NO_LANE, Next, Reading, Step};
+use super::plan::{Check, DONE, FAIL, NO_LANE, Next, Reading, Step};
+use super::skimming::case;
 
 /// A program is followed for so many steps, each of which takes room on the stack.
-const MOST_STEPS: u32 = 100;
+pub(super) const MOST_STEPS: u32 = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Settled {
@@ -32,6 +36,26 @@ impl Builder<'_> {
         if self.steers || self.fills_hand { self.shortened(settled, at, MOST_STEPS) } else { at }
     }
 
+    /// A test's program that goes on to `yes` or `no` instead of ending. `None` if it is too long.
+    pub(super) fn grafted(&mut self, test: Next, yes: Next, no: Next) -> Option<Next> {
+        self.graft(test, &mut FxHashMap::from_iter([(DONE, yes), (FAIL, no)]), MOST_STEPS)
+    }
+
+    fn graft(&mut self, at: Next, done: &mut FxHashMap<Next, Next>, steps: u32) -> Option<Next> {
+        if let Some(&known) = done.get(&at) {
+            return Some(known);
+        }
+        let mut step = self.steps[at as usize].clone();
+        for next in step.sequels_mut() {
+            *next = self.graft(*next, done, steps.checked_sub(1)?)?;
+        }
+        let grafted = match step {
+            Step::If(check, yes, no) => self.branch(check, yes, no),
+            step => self.step(step),
+        };
+        Some(*done.entry(at).or_insert(grafted))
+    }
+
     fn shortened(&mut self, settled: Settled, at: Next, steps: u32) -> Next {
         let known = self.shortened.get(&(settled, at)).copied().or((steps == 0).then_some(at));
         known.unwrap_or_else(|| {
@@ -53,8 +77,7 @@ impl Builder<'_> {
             }
             Step::Switch { reading, least, ref cases } => {
                 if let Some(value) = settled.value(reading) {
-                    let case = cases.get(value.wrapping_sub(least) as usize);
-                    return self.shortened(settled, case.copied().unwrap_or(BAIL), steps);
+                    return self.shortened(settled, case(value, least, cases), steps);
                 }
             }
             Step::Put { number: number::WAY, reading, plus, next, .. } => {
@@ -74,29 +97,5 @@ impl Builder<'_> {
             *next = self.shortened(settled, *next, steps);
         }
         self.step(step)
-    }
-}
-
-impl Step {
-    fn sequels_mut(&mut self) -> Vec<&mut Next> {
-        match self {
-            Step::Switch { cases, .. } => cases.iter_mut().collect(),
-            Step::If(_, one, other)
-            | Step::Lift { next: one, empty: other, .. }
-            | Step::Scoop { next: one, empty: other, .. } => vec![one, other],
-            Step::Take { next, .. }
-            | Step::Give { next, .. }
-            | Step::Put { next, .. }
-            | Step::Edit { next, .. }
-            | Step::Gather { next, .. }
-            | Step::Claim { next, .. }
-            | Step::Choose { next, .. }
-            | Step::Again { next, .. }
-            | Step::Fire { next, .. }
-            | Step::SetOff { next, .. }
-            | Step::Relay { empty: next, .. }
-            | Step::Sown(next) => vec![next],
-            Step::Drop(_) | Step::Walk(_) | Step::Exit(_) => Vec::new(),
-        }
     }
 }

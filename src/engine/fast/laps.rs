@@ -3,7 +3,8 @@
 use super::actions::{ALL, Onward};
 use super::board::Board;
 use super::builder::{Builder, Known};
-use super::hindsight::Settled;
+use super::hindsight::{MOST_STEPS, Settled};
+use super::memory::number;
 use super::plan::{
     BAIL, Between, Check, DONE, Exit, FAIL, Group, Landing, Landings, Lap, NO_LANE, NO_RULE, Next,
     Passing, Reading, Route, Step, Stop, landing_bit,
@@ -139,6 +140,7 @@ impl Builder<'_> {
     /// Where a course's table will start among the laps, unless it has to be walked.
     fn table(&mut self, course: Course) -> Result<u32, Course> {
         let has_say = !self.program.at(Moment::OnDropping).is_empty()
+            || self.program.dropping.is_some()
             || course.lanes.iter().any(|it| it.1 != FAIL);
         match course.lanes.is_empty() {
             true => Ok(0),
@@ -155,8 +157,9 @@ impl Builder<'_> {
             if let Some(course) = self.tables.all.get(laps.len() / size - 1).cloned() {
                 self.add_laps(&course, &mut laps);
             } else if let Some(course) = self.routes.all.get(routes.len()).cloned() {
-                let stops = course.lanes.iter().map(|&it| self.stop(it, &course)).collect();
-                routes.push(Route { stops, again: course.again });
+                let stops = Vec::from_iter(course.lanes.iter().map(|&it| self.stop(it, &course)));
+                let is_even = stops.iter().all(|it| (it.is_skipped, it.handful) == (FAIL, DONE));
+                routes.push(Route { stops, again: course.again, is_even });
             } else {
                 return (laps, routes);
             }
@@ -183,15 +186,24 @@ impl Builder<'_> {
     }
 
     fn stop(&mut self, (lane, is_skipped): (u8, Next), course: &Course) -> Stop {
-        let known = self.after_seed(lane, course);
+        let (known, cell) = (self.after_seed(lane, course), self.layout.cell(lane));
+        let handfuls = self.program.dropping.as_ref().filter(|_| cell.is_pit());
         let (dropping, busy) = self.droppings.get(&known).copied().unwrap_or_else(|| {
-            let is_pit = self.layout.cell(lane).is_pit();
-            let program =
-                if is_pit { self.moment(Moment::OnDropping, known, DONE, BAIL) } else { DONE };
-            let busy = other_than(&self.effects(program, lane, lane), Effect::Quiet(NO_RULE));
+            let program = if cell.is_pit() {
+                self.moment(Moment::OnDropping, known, DONE, BAIL)
+            } else {
+                DONE
+            };
+            let busy = match handfuls {
+                Some(_) if program != DONE => Landings::MAX,
+                _ => other_than(&self.effects(program, lane, lane), Effect::Quiet(NO_RULE)),
+            };
             *self.droppings.entry(known).or_insert((program, busy))
         });
-        Stop { lane, is_skipped, dropping, busy, landing: self.landing(lane, course).1 }
+        let before = Known { last: None, ..known }.about(cell);
+        let handful =
+            handfuls.map_or(DONE, |it| self.set(number::SPARE, it, before, NO_RULE, DONE));
+        Stop { lane, is_skipped, handful, dropping, busy, landing: self.landing(lane, course).1 }
     }
 
     /// All that follows the last lap.
@@ -208,13 +220,14 @@ impl Builder<'_> {
         if let Some(&landing) = self.landings.get(&(known, course.way)) {
             return landing;
         }
-        let over = self.after_moving(known);
-        let over = self.moment(Moment::AfterSowing, known, over, BAIL);
-        let is_pit = self.layout.cell(last).is_pit();
-        let moment = if is_pit { Moment::OnLanding } else { Moment::OnLandingInStore };
-        let program = self.unsteered.get(&known).copied();
-        let program = program.unwrap_or_else(|| self.moment(moment, known, over, over));
-        self.unsteered.insert(known, program);
+        let program = self.unsteered.get(&known).copied().unwrap_or_else(|| {
+            let over = self.after_moving(known);
+            let over = self.moment(Moment::AfterSowing, known, over, BAIL);
+            let is_pit = self.layout.cell(last).is_pit();
+            let moment = if is_pit { Moment::OnLanding } else { Moment::OnLandingInStore };
+            let program = self.moment(moment, known, over, over);
+            *self.unsteered.entry(known).or_insert(program)
+        });
         let settled = Settled { way: Some(course.way as i32), is_hand_empty: true };
         let program = self.knowing(settled, program);
 
@@ -245,7 +258,7 @@ impl Builder<'_> {
     fn relayed(&self, at: Next, last: u8, forks: u32) -> Option<u8> {
         match self.steps[at as usize] {
             Step::Relay { start, .. } => Some(start),
-            Step::Fire { next, .. } => self.relayed(next, last, forks),
+            Step::Fire { next, .. } if forks > 0 => self.relayed(next, last, forks - 1),
             Step::If(_, yes, no) if forks > 0 => {
                 let starts = [yes, no].map(|it| self.relayed(it, last, forks - 1));
                 starts.into_iter().flatten().max_by_key(|&it| it == last)
@@ -258,13 +271,17 @@ impl Builder<'_> {
     fn effects(&self, program: Next, last: u8, pit: u8) -> Vec<(u8, Effect)> {
         let lanes = [pit, if pit == last { NO_LANE } else { pit }];
         let counts = u8::from(pit == last)..=self.total as u8;
-        counts.map(|count| (count, self.effect(program, lanes, count, MOST_FORKS))).collect()
+        counts
+            .map(|count| (count, self.effect(program, lanes, count, MOST_FORKS, MOST_STEPS)))
+            .collect()
     }
 
     /// `lanes` are the names under which checks ask for the count.
-    fn effect(&self, at: Next, lanes: [u8; 2], count: u8, forks: u32) -> Effect {
-        let onward = |next| self.effect(next, lanes, count, forks);
+    fn effect(&self, at: Next, lanes: [u8; 2], count: u8, forks: u32, steps: u32) -> Effect {
+        let onward = |next| self.effect(next, lanes, count, forks, steps - 1);
+        let forked = |next| self.effect(next, lanes, count, forks - 1, steps - 1);
         match self.steps[at as usize] {
+            _ if steps == 0 => Effect::Busy,
             Step::Exit(Exit::Done) => Effect::Quiet(NO_RULE),
             Step::Relay { start, empty, .. } if start == lanes[0] && count == 0 => onward(empty),
             Step::Relay { laps, rule, start, .. } if start == lanes[0] => {
@@ -282,9 +299,9 @@ impl Builder<'_> {
             Step::If(Check::Holds(lane, passing), yes, no) if lanes.contains(&lane) => {
                 onward(if passing.has(count) { yes } else { no })
             }
-            Step::If(_, yes, no) if forks > 0 => match self.effect(yes, lanes, count, forks - 1) {
+            Step::If(_, yes, no) if forks > 0 => match forked(yes) {
                 Effect::Busy => Effect::Busy,
-                effect if effect == self.effect(no, lanes, count, forks - 1) => effect,
+                effect if effect == forked(no) => effect,
                 _ => Effect::Busy,
             },
             _ => Effect::Busy,

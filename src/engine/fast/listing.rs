@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::board::{Mask, lanes};
 use super::memory::number;
-use super::plan::{DONE, Exit, Horizon, MoveFilter, NO_LANE, NamedMove, Plan, Step};
+use super::plan::{DONE, Exit, Horizon, MoveFilter, NO_LANE, NamedMove, Plan, Seat, Step};
 use super::play::{Candidate, Context, NAMED};
 use super::ply::Ply;
 use crate::engine::moves::{Answer, Move, Opening, mark_forced};
@@ -21,7 +21,8 @@ pub(in crate::engine) struct Lines<const V: usize> {
     stems: Vec<Stem>,
     /// What lines come to, where a filter may ask.
     foreseen: Vec<Ply<V>>,
-    are_sifted: bool,
+    /// A filter is about to look ahead, so every line is followed to its end.
+    are_foreseen: bool,
     /// The rules that have refused a line.
     barring: u64,
     laps: u32,
@@ -63,8 +64,13 @@ impl<const V: usize> Lines<V> {
     }
 
     /// The general engine would cut the game off.
-    pub(super) fn are_too_many(&self) -> bool {
+    fn are_too_many(&self) -> bool {
         self.all.len() > limits::MOVES
+    }
+
+    /// What comes of a listing that has broken off.
+    pub(super) fn failure(&self) -> Exit {
+        if self.are_too_many() { Exit::TooManyMoves } else { Exit::Bail }
     }
 
     /// From the last answer to the first.
@@ -76,8 +82,8 @@ impl<const V: usize> Lines<V> {
     /// A line's opening and answers.
     pub(in crate::engine) fn get(&self, index: usize) -> (u8, SmallVec<[u16; 8]>) {
         let line = self.all[index];
-        let mut answers: SmallVec<_> = self.stems(line).map(|it| it.answer).collect();
-        answers.reverse();
+        let mut answers = SmallVec::from_elem(0, line.choices.into());
+        answers.iter_mut().rev().zip(self.stems(line)).for_each(|(it, stem)| *it = stem.answer);
         (line.opening, answers)
     }
 
@@ -114,31 +120,50 @@ impl<const V: usize> Lines<V> {
 
 impl<const V: usize> Context<'_, V> {
     /// The lanes that can be played if no move is more than that. Otherwise none, and `lines` has them.
-    #[inline(always)]
+    #[inline(never)]
     pub(in crate::engine) fn list(&self, ply: &mut Ply<V>, lines: &mut Lines<V>) -> Option<Mask> {
-        let (plan, seat) = (self.plan, &self.plan.seats[ply.mover]);
-        (lines.barring, lines.laps, lines.are_sifted) = (0, 0, false);
+        let seat = &self.plan.seats[ply.mover];
+        (lines.barring, lines.laps) = (0, 0);
         if !seat.only_moves.is_empty() && self.offer(&seat.only_moves, ply, lines)? {
             return Some(0);
         }
         if seat.gathering != DONE && self.run(seat.gathering, ply) != Exit::Done {
             return None;
         }
-        let mut legal = ply.board.occupied() & plan.playable(ply.mover, &ply.memory);
+        self.sift(false, seat, ply.board.occupied() & seat.playable(&ply.memory), ply, lines)
+    }
+
+    /// Goes on with that from the playable pits that have seeds.
+    #[inline(always)]
+    pub(super) fn sift(
+        &self,
+        is_calm: bool,
+        seat: &Seat<V>,
+        mut legal: Mask,
+        ply: &mut Ply<V>,
+        lines: &mut Lines<V>,
+    ) -> Option<Mask> {
+        let plan = self.plan;
+        (lines.barring, lines.laps) = (0, 0);
         if let Some(horizon) = &plan.may_refuse {
             legal = self.unrefused(legal, horizon, ply, lines)?;
         }
+        // Every legal pit holds more than this.
+        let mut exceeded = 0;
         for (index, filter) in seat.filters.iter().enumerate() {
-            if !self.applies(filter, ply)? {
+            let is_idle = filter.in_doubt[1] <= exceeded || is_calm && filter.guard != DONE;
+            if is_idle || !self.applies(filter, ply)? {
                 continue;
             } else if filter.needs_lines {
                 return self.with_choices(legal, &seat.filters[index..], ply, lines);
             }
-            legal = self.sift_pits(filter, legal, ply)?;
+            let passing = legal & ply.board.above(filter.in_doubt[1]);
+            legal = self.sift_pits(filter, legal, passing, ply)?;
+            exceeded = if legal == passing { filter.in_doubt[1] } else { exceeded };
         }
         let asks = self.program.uses.asks_from_pits;
         let mut is_more = asks && lanes(legal).any(|it| self.is_ahead(it, &plan.may_ask, ply));
-        for named in &seat.named_moves {
+        for named in if is_calm { &[][..] } else { &seat.named_moves } {
             is_more = is_more || self.passes(named.guard, ply)?;
         }
         if is_more { self.with_choices(legal, &[], ply, lines) } else { Some(legal) }
@@ -153,11 +178,11 @@ impl<const V: usize> Context<'_, V> {
         lines: &mut Lines<V>,
     ) -> Option<Mask> {
         let seat = &self.plan.seats[ply.mover];
-        lines.are_sifted = !filters.is_empty();
-        for &lane in seat.order.iter().filter(|&lane| legal >> lane & 1 == 1) {
-            self.open(lane, &self.plan.may_ask, ply, lines)?;
-        }
-        lines.are_sifted = false;
+        lines.are_foreseen = filters.first().is_some_and(|it| it.looks_ahead);
+        let mut pits = seat.order.iter().filter(|&lane| legal >> lane & 1 == 1);
+        let opened = pits.try_for_each(|&lane| self.open(lane, &self.plan.may_ask, ply, lines));
+        lines.are_foreseen = false;
+        opened?;
         for filter in filters {
             if self.applies(filter, ply)? {
                 self.sift_lines(filter, ply, lines)?;
@@ -207,7 +232,7 @@ impl<const V: usize> Context<'_, V> {
         let (plan, seat) = (self.plan, &self.plan.seats[ply.mover]);
         match seat.starts.get(usize::from(opening)).map(|it| it.program) {
             None => horizon.has(seat.named(opening - NAMED), 0),
-            Some(Some(program)) => horizon.has(plan.skim(program, &ply.board, 0, &ply.memory), 0),
+            Some(Some(program)) => horizon.has(plan.skim_ply(program, ply), 0),
             Some(None) if !horizon.in_laps => false,
             Some(None) => {
                 let lap = plan.lap_from(&ply.board, &seat.starts, opening);
@@ -227,7 +252,7 @@ impl<const V: usize> Context<'_, V> {
         lines: &mut Lines<V>,
     ) -> Option<()> {
         let line = Line { opening, choices: 0, stem: NONE, foreseen: NONE };
-        match self.is_ahead(opening, horizon, ply) {
+        match lines.are_foreseen || self.is_ahead(opening, horizon, ply) {
             true => self.try_out(line, horizon, ply, lines),
             false => lines.add(line),
         }
@@ -241,7 +266,7 @@ impl<const V: usize> Context<'_, V> {
         ply: &Ply<V>,
         lines: &mut Lines<V>,
     ) -> Option<()> {
-        let most_laps = if horizon.in_laps { self.most_laps } else { 0 };
+        let most_laps = if horizon.in_laps || lines.are_foreseen { self.most_laps } else { 0 };
         let context = Context { most_laps, ..self.moving(&ply.board, &ply.memory, &[]) };
         let mut trial = ply.trial();
         let exit = context.make(&mut trial, line.opening);
@@ -259,7 +284,7 @@ impl<const V: usize> Context<'_, V> {
         let (plan, sowing) = (self.plan, &ply.sowing);
         lines.laps += if exit == Exit::CutOff { self.most_laps } else { sowing.laps };
         match exit {
-            Exit::Done if lines.are_sifted => {
+            Exit::Done if lines.are_foreseen => {
                 lines.foreseen.push(*ply);
                 lines.add(Line { foreseen: lines.foreseen.len() as u32 - 1, ..line })
             }
@@ -282,7 +307,7 @@ impl<const V: usize> Context<'_, V> {
                     let (choices, stem) = (line.choices + 1, lines.stems.len() as u32);
                     lines.stems.push(Stem { earlier: line.stem, question, answer });
                     let line = Line { choices, stem, ..line };
-                    if horizon.has(next, sowing.landed) {
+                    if lines.are_foreseen || horizon.has(next, sowing.landed) {
                         let mut onward = *ply;
                         onward.answer(slot, asked.answers[usize::from(answer)]);
                         let exit = self.run(next, &mut onward);
@@ -304,10 +329,15 @@ impl<const V: usize> Context<'_, V> {
     }
 
     #[inline(always)]
-    fn sift_pits(&self, filter: &MoveFilter, legal: Mask, ply: &mut Ply<V>) -> Option<Mask> {
+    fn sift_pits(
+        &self,
+        filter: &MoveFilter,
+        legal: Mask,
+        passing: Mask,
+        ply: &mut Ply<V>,
+    ) -> Option<Mask> {
         let [least, most] = filter.in_doubt;
-        let passing = legal & !ply.board.holding([0, most]);
-        let in_doubt = if least > most { 0 } else { ply.board.holding([least, u8::MAX]) };
+        let in_doubt = if least > most { 0 } else { ply.board.above(least - 1) };
         let kept = match legal & !passing & in_doubt {
             0 => passing,
             in_doubt => passing | self.passing_pits(filter, in_doubt, ply)?,

@@ -16,7 +16,9 @@ pub(in crate::engine) mod set {
     pub(in crate::engine) const CLAIMS: u8 = 3;
     pub(in crate::engine) const CLAIMED: u8 = 5;
     pub(in crate::engine) const MARKS: u8 = 6;
-    pub(in crate::engine) const LOCALS: u8 = MARKS + super::limits::MARKS as u8;
+    /// A byte for each store that has no lane.
+    pub(in crate::engine) const STORES: u8 = MARKS + super::limits::MARKS as u8;
+    pub(in crate::engine) const LOCALS: u8 = STORES + 1;
     /// For groups that are gathered on the way.
     pub(in crate::engine) const SPARE: u8 = LOCALS + super::limits::LOCALS as u8;
     /// The places that the move has sown.
@@ -56,13 +58,16 @@ impl Memory {
             *mask = layout.mask(set)?;
         }
         let counters = [
-            (number::MOVE, position.moves.into()),
-            (number::TURNS, position.turns[0].into()),
-            (number::TURNS + 1, position.turns[1].into()),
-            (number::ROUND, position.rounds),
+            (number::MOVE, position.moves),
+            (number::TURNS, position.turns[0]),
+            (number::TURNS + 1, position.turns[1]),
         ];
         for (slot, finished) in counters {
             *memory.number_mut(slot) = finished.saturating_add(1).try_into().ok()?;
+        }
+        memory.set_rounds(position.rounds)?;
+        for player in Player::PAIR.into_iter().filter(|_| !layout.has_stores()) {
+            memory.store(player as u8, position.at(Cell::store(player)) as u8);
         }
         *memory.number_mut(number::STARTER) = position.starter as i16;
         memory.numbers[number::VARIABLES.into()..].copy_from_slice(&position.variables);
@@ -70,7 +75,7 @@ impl Memory {
     }
 
     pub(in crate::engine) fn set_rounds(&mut self, finished: u32) -> Option<()> {
-        *self.number_mut(number::ROUND) = (finished + 1).try_into().ok()?;
+        *self.number_mut(number::ROUND) = finished.saturating_add(1).try_into().ok()?;
         Some(())
     }
 
@@ -114,6 +119,10 @@ impl Memory {
             position.sides[player] = layout.places(self.set(set::SIDES + player as u8));
             position.claims[player] = layout.places(self.set(set::CLAIMS + player as u8));
             position.turns[player] = self.number(number::TURNS + player as u8) as u16 - 1;
+            if !layout.has_stores() {
+                let seeds = self.set(set::STORES).to_le_bytes()[player.index()];
+                position.seeds[Cell::store(player).index()] = seeds.into();
+            }
         }
         for (slot, mark) in (set::MARKS..).zip(&mut position.marks) {
             *mark = layout.places(self.set(slot));
@@ -142,6 +151,12 @@ impl Memory {
         &mut self.numbers[usize::from(slot % number::COUNT)]
     }
 
+    /// Adds seeds to a player's store, where that has no lane.
+    #[inline(always)]
+    pub(super) fn store(&mut self, player: u8, seeds: u8) {
+        *self.set_mut(set::STORES) += u64::from(seeds) << (8 * (player & 1));
+    }
+
     /// The seeds that a step takes from each place.
     #[inline(always)]
     pub(super) fn most(&self, stated: Option<u8>) -> u8 {
@@ -167,7 +182,8 @@ impl Memory {
     }
 
     /// Takes over all of `other` that outlasts a ply.
-    pub(super) fn take_lasting(&mut self, other: &Memory) {
+    #[inline(always)]
+    pub(in crate::engine) fn take_lasting(&mut self, other: &Memory) {
         let (sets, numbers) = (..usize::from(set::LOCALS), usize::from(number::MOVE)..);
         self.sets[sets].copy_from_slice(&other.sets[sets]);
         self.numbers[numbers.clone()].copy_from_slice(&other.numbers[numbers]);

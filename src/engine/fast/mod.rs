@@ -2,11 +2,12 @@
 //!
 //! `plan` describes what is built. `builder` builds it from a program's shape, through `seats`,
 //! `laps`, `actions`, `conditions`, `groups` and `values`, and `hindsight` shortens it.
-//! `play`, `steps`, `checks`, `listing`
-//! and `foresight` run it on a `ply`, where `plain` does not suffice. `mirror` compares its sides.
-//! An expression that fits no shape is handed to the general
-//! evaluator; an action that fits none hands its whole ply to the general engine. That engine is
-//! the meaning, and `tests` holds this one to it.
+//! `play`, `steps`, `skimming`, `checks`, `walking`, `listing` and `foresight` run it on a `ply`,
+//! where `plain` does not suffice. `mirror` compares its sides.
+//!
+//! An expression that fits no shape is handed to the general evaluator; an action that fits none
+//! hands its whole ply to the general engine. That engine is the meaning, and `tests` holds this
+//! one to it.
 
 mod actions;
 pub(super) mod board;
@@ -25,7 +26,9 @@ pub(super) mod plan;
 pub(super) mod play;
 pub(super) mod ply;
 mod seats;
+mod skimming;
 mod steps;
 #[cfg(test)]
 mod tests;
 mod values;
+mod walking;

@@ -1,21 +1,13 @@
 //! The moves of most games, which need nothing but the board and so can stay in registers.
 
-use super::board::{Board, Mask};
-use super::memory::{Memory, set};
+use super::board::{ASIDE, Board, Mask};
+use super::memory::Memory;
 use super::plan::{
-    Calm, Check, DONE, Exit, Landing, Lap, NO_LANE, NO_RULE, Next, Plan, Reading, Start, Step,
-    landing_bit,
+    Calm, Check, DONE, Exit, Landing, Lap, NO_RULE, Next, Plan, Start, Step, landing_bit,
 };
+use super::ply::Sowing;
 use crate::board::Player;
 use crate::engine::history::seeds_print;
-
-/// A move from one lap to the next.
-pub(super) struct Relay<const V: usize> {
-    pub(super) board: Board<V>,
-    pub(super) laps: u32,
-    pub(super) fired: u64,
-    pub(super) start: u8,
-}
 
 /// A move as far as it has been made, which is all of it unless it is busy.
 #[derive(Clone, Copy)]
@@ -35,12 +27,13 @@ impl Landing {
 }
 
 impl<const V: usize> Calm<V> {
+    /// Leaves `rest` aside.
     #[inline(always)]
     pub(in crate::engine) fn has(&self, board: &Board<V>) -> bool {
         let occupied = board.occupied();
         occupied & self.occupied[0] != 0
             && occupied & self.occupied[1] != 0
-            && board.is_within(&self.least, &self.most)
+            && (self.limited == 0 || board.half_full(&self.margin) & self.limited == 0)
     }
 }
 
@@ -105,52 +98,36 @@ impl<const V: usize> Plan<V> {
         self.seats[player].playable.lanes
     }
 
+    pub(in crate::engine) fn lists_plainly(&self, player: Player) -> bool {
+        self.seats[player].lists_plainly()
+    }
+
     #[inline(always)]
     pub(in crate::engine) fn playable(&self, player: Player, memory: &Memory) -> Mask {
-        self.seats[player].playable.among(memory) & !memory.set(set::CLAIMED)
+        self.seats[player].playable(memory)
     }
 
-    /// Follows the commonest conditions, which are all that most programs come to.
-    #[inline(always)]
-    pub(super) fn skim(&self, mut at: Next, board: &Board<V>, landed: u8, memory: &Memory) -> Next {
-        while let Step::If(check, yes, no) = &self.steps[at as usize] {
-            let truth = if let Check::Holds(lane, passing) = check {
-                passing.has(if *lane == NO_LANE { landed } else { board.at(*lane) })
-            } else if let Check::Exists(group) = check {
-                group.among(memory) != 0
-            } else if let Check::Is(Reading::Number(slot), between) = check {
-                between.has(memory.number(*slot).into())
-            } else if let Check::Any(group, counts) = check {
-                board.holding(*counts) & group.among(memory) != 0
-            } else if let Check::Empty(group) = check {
-                // Or the compiler would work it out before the loop, where it is seldom needed.
-                std::hint::black_box(board).occupied() & group.among(memory) == 0
-            } else {
-                break;
-            };
-            at = if truth { *yes } else { *no };
-        }
-        at
-    }
-
-    /// Sows one lap, and more for as long as they only relay. Also says whether the last is busy.
+    /// Sows one lap from `lap_start`, and more for as long as they only relay. Also says whether the
+    /// last is busy.
     #[inline(always)]
     pub(super) fn relay(
         &self,
         mut table: u32,
         most_laps: u32,
-        relay: &mut Relay<V>,
+        (board, sowing, fired): (&mut Board<V>, &mut Sowing, &mut u64),
     ) -> (&Landing, bool) {
-        let mut seeds = relay.board.at(relay.start);
+        let Sowing { mut laps, mut lap_start, .. } = *sowing;
+        let (mut seeds, mut rules) = (board.at(lap_start), *fired);
         loop {
-            let lap = &self.laps[table as usize + usize::from(seeds)];
-            (seeds, relay.board) = (lap.telling(&relay.board), relay.board.plus(&lap.change));
-            relay.laps += 1;
-            if lap.landing.relays & landing_bit(seeds) == 0 || relay.laps >= most_laps {
-                return (&lap.landing, lap.landing.is_busy(seeds));
+            let lap @ Lap { landing, .. } = &self.laps[table as usize + usize::from(seeds)];
+            (seeds, *board, laps) = (lap.telling(board), board.plus(&lap.change), laps + 1);
+            if landing.relays & landing_bit(seeds) == 0 || laps >= most_laps {
+                (sowing.laps, sowing.lap_start, *fired) = (laps, lap_start, rules);
+                (sowing.last, sowing.landed) = (landing.last, board.at(landing.last));
+                return (landing, landing.is_busy(seeds));
             }
-            (table, relay.start) = (lap.landing.relay >> 6, lap.landing.telling);
-            relay.fired |= 1 << (lap.landing.relay & 63);
+            (table, lap_start) = (landing.relay >> 6, landing.telling);
+            rules |= 1 << (landing.relay & 63);
         }
     }
 
@@ -163,26 +140,26 @@ impl<const V: usize> Plan<V> {
         memory: &Memory,
         most_laps: u32,
     ) -> Option<(Sown<'a, V>, u64)> {
-        let (mut it, mut again) =
-            (Relay { board: sown.board, laps: 1, fired: 0, start: 0 }, NO_RULE);
-        let (mut program, mut landed) = (sown.landing.program, it.board.at(sown.landing.last));
+        let (mut board, mut program) = (sown.board, sown.landing.program);
+        let mut sowing = Sowing { laps: 1, landed: board.at(sown.landing.last), ..Sowing::NONE };
+        let (mut fired, mut again) = (0, NO_RULE);
         loop {
-            program = match self.steps[self.skim(program, &it.board, landed, memory) as usize] {
-                Step::Take { from, most: Some(most), to, rule, next } if to != NO_LANE => {
-                    let taken = it.board.take(from.among(memory), most);
-                    it.board = it.board.plus(&Board::one(to, taken));
-                    it.fired |= u64::from(taken > 0) << (rule & 63);
+            program = match self.steps[self.skim(program, &board, memory, &sowing) as usize] {
+                Step::Take { from, most: Some(most), to, rule, next } if to < ASIDE => {
+                    let taken = board.take(from.among(memory), most);
+                    board.add(to, taken);
+                    fired |= u64::from(taken > 0) << (rule & 63);
                     next
                 }
                 Step::Again { rule, next } => {
                     again = if again == NO_RULE { rule } else { again };
                     next
                 }
-                Step::Relay { start, empty, .. } if it.board.at(start) == 0 => empty,
-                Step::Relay { laps, rule, start, .. } if it.laps < most_laps => {
-                    (it.start, it.fired) = (start, it.fired | 1 << (rule & 63));
-                    let (landing, is_busy) = self.relay(laps, most_laps, &mut it);
-                    landed = it.board.at(landing.last);
+                Step::Relay { start, empty, .. } if board.at(start) == 0 => empty,
+                Step::Relay { laps, rule, start, .. } if sowing.laps < most_laps => {
+                    (sowing.lap_start, fired) = (start, fired | 1 << (rule & 63));
+                    let (landing, is_busy) =
+                        self.relay(laps, most_laps, (&mut board, &mut sowing, &mut fired));
                     again = if again == NO_RULE && !is_busy { landing.rule } else { again };
                     if is_busy { landing.program } else { DONE }
                 }
@@ -191,11 +168,8 @@ impl<const V: usize> Plan<V> {
                 _ => return None,
             };
             if program == DONE {
-                let fired = it.fired & !(1 << NO_RULE);
-                return Some((
-                    Sown { board: it.board, is_busy: false, rule: again, ..*sown },
-                    fired,
-                ));
+                let fired = fired & !(1 << NO_RULE);
+                return Some((Sown { board, is_busy: false, rule: again, ..*sown }, fired));
             }
         }
     }

@@ -1,7 +1,8 @@
 //! A ruleset worked out for a packed board: sowing tables, and small branching programs.
 
 use super::board::{Board, Layout, Mask, lanes};
-use super::memory::Memory;
+use super::memory::{Memory, set};
+use super::skimming::Fork;
 use crate::board::{Cell, PitSet, Player};
 use crate::limits;
 use crate::program::{Pits, Test, Type, Value};
@@ -9,7 +10,7 @@ use crate::program::{Pits, Test, Type, Value};
 /// Where a branching program goes next: an index into [`Plan::steps`].
 pub(super) type Next = u32;
 /// The bit that stands for the declarations among the rules that fired.
-pub(in crate::engine) const NO_RULE: u8 = 63;
+pub(crate) const NO_RULE: u8 = 63;
 /// The lane of `nowhere`.
 pub(super) const NO_LANE: u8 = u8::MAX;
 
@@ -143,6 +144,8 @@ pub(super) enum Reading {
     Leader,
     /// 1 if the program at this step passes, and else 0.
     Passes(Next),
+    /// One of these lanes' pits, or none, which the program at this step leaves in the spare number.
+    Found(Next, Mask),
     /// An entry of [`Plan::general`].
     General(u32),
 }
@@ -150,7 +153,7 @@ pub(super) enum Reading {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub(super) enum Check {
-    /// With no lane, it is of the last pit as the last seed left it.
+    /// With no lane, it is of one more than the last pit held before the latest drop.
     Holds(u8, Passing),
     Sum(Group, Passing),
     Empty(Group),
@@ -301,6 +304,30 @@ pub(super) enum Step {
     Exit(Exit),
 }
 
+impl Step {
+    pub(super) fn sequels_mut(&mut self) -> Vec<&mut Next> {
+        match self {
+            Step::Switch { cases, .. } => cases.iter_mut().collect(),
+            Step::If(_, one, other)
+            | Step::Lift { next: one, empty: other, .. }
+            | Step::Scoop { next: one, empty: other, .. } => vec![one, other],
+            Step::Take { next, .. }
+            | Step::Give { next, .. }
+            | Step::Put { next, .. }
+            | Step::Edit { next, .. }
+            | Step::Gather { next, .. }
+            | Step::Claim { next, .. }
+            | Step::Choose { next, .. }
+            | Step::Again { next, .. }
+            | Step::Fire { next, .. }
+            | Step::SetOff { next, .. }
+            | Step::Relay { empty: next, .. }
+            | Step::Sown(next) => vec![next],
+            Step::Drop(_) | Step::Walk(_) | Step::Exit(_) => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::engine) enum Exit {
     Done,
@@ -352,6 +379,8 @@ pub(super) struct Landing {
 pub(super) struct Stop {
     pub(super) lane: u8,
     pub(super) is_skipped: Next,
+    /// Puts the seeds to drop into the spare number, unless it is one.
+    pub(super) handful: Next,
     pub(super) dropping: Next,
     /// The counts at which `dropping` has to be run.
     pub(super) busy: Landings,
@@ -363,6 +392,8 @@ pub(super) struct Stop {
 pub(super) struct Route {
     pub(super) stops: Vec<Stop>,
     pub(super) again: usize,
+    /// Every stop gets one seed.
+    pub(super) is_even: bool,
 }
 
 /// A choice, with every answer that it can have in its order, and the lanes that each picks.
@@ -453,12 +484,16 @@ pub(super) struct MoveFilter {
     pub(super) needs_lines: bool,
 }
 
-/// Boards on which nothing happens between moves, and every pit with seeds can be played.
+/// Boards on which nothing happens between moves, no named move is offered, and no filter applies
+/// but those that always do.
 #[derive(Clone, Debug)]
 pub(in crate::engine) struct Calm<const V: usize> {
-    pub(super) least: Board<V>,
-    pub(super) most: Board<V>,
+    /// Each of the `limited` lanes stays below 128 with these seeds added.
+    pub(super) margin: Board<V>,
+    pub(super) limited: Mask,
     pub(super) occupied: [Mask; 2],
+    /// What must pass as well.
+    pub(super) rest: Next,
 }
 
 /// What there is for each player to move.
@@ -466,6 +501,8 @@ pub(in crate::engine) struct Calm<const V: usize> {
 pub(super) struct Seat<const V: usize> {
     pub(super) starts: [Start; 64],
     pub(super) calm: Calm<V>,
+    /// On a calm board, not every move is just a playable pit with seeds.
+    pub(super) is_sifted: bool,
     pub(super) playable: Group,
     /// What has to be run before `playable` is known.
     pub(super) gathering: Next,
@@ -489,6 +526,16 @@ impl<const V: usize> Seat<V> {
         lanes(self.playable.lanes).all(|lane| self.starts[usize::from(lane)].program.is_none())
     }
 
+    #[inline(always)]
+    pub(super) fn playable(&self, memory: &Memory) -> Mask {
+        self.playable.among(memory) & !memory.set(set::CLAIMED)
+    }
+
+    /// Whether a look at the board tells that it is calm, and what the moves then are.
+    pub(super) fn lists_plainly(&self) -> bool {
+        self.calm.rest == DONE && !self.is_sifted
+    }
+
     /// The program of a named move.
     pub(super) fn named(&self, rule: u8) -> Next {
         let mut moves = self.only_moves.iter().chain(&self.named_moves);
@@ -504,6 +551,7 @@ pub(in crate::engine) struct Plan<const V: usize> {
     pub(in crate::engine) pits: Board<V>,
     pub(super) seats: Pair<Seat<V>>,
     pub(super) steps: Vec<Step>,
+    pub(super) forks: Vec<Fork>,
     /// Of choices and refusals, and of refusals alone if a move from a pit can meet one.
     pub(super) may_ask: Horizon,
     pub(super) may_refuse: Option<Horizon>,

@@ -135,13 +135,22 @@ impl<'a, const V: usize> Context<'a, V> {
         ply: &mut Ply<V>,
         lines: &mut Lines<V>,
     ) -> Result<Mask, Exit> {
-        let calm = self.plan.calm(ply.mover);
-        if calm.occupied[0] != 0 && calm.has(&ply.board) {
-            let legal = ply.board.occupied() & self.plan.playable(ply.mover, &ply.memory);
-            if legal != 0 {
+        let (plan, seat) = (self.plan, &self.plan.seats[ply.mover]);
+        let rest = |at| at == DONE || plan.skim_ply(at, ply) == DONE;
+        let mut legal = ply.board.occupied() & seat.playable(&ply.memory);
+        if seat.calm.has(&ply.board) && rest(seat.calm.rest) {
+            if seat.is_sifted {
+                legal = self.sift(true, seat, legal, ply, lines).ok_or_else(|| lines.failure())?;
+            }
+            if legal != 0 || !lines.is_empty() {
                 return Ok(legal);
             }
         }
+        self.settle_fully(ply, lines)
+    }
+
+    #[inline(never)]
+    fn settle_fully(&self, ply: &mut Ply<V>, lines: &mut Lines<V>) -> Result<Mask, Exit> {
         let between_moves = self.plan.seats[ply.mover].between_moves;
         if between_moves != DONE {
             Some(self.run(between_moves, ply))
@@ -149,9 +158,7 @@ impl<'a, const V: usize> Context<'a, V> {
                 .map_or(Ok(()), Err)?;
         }
         for _ in Player::PAIR {
-            let Some(legal) = self.list(ply, lines) else {
-                return Err(if lines.are_too_many() { Exit::TooManyMoves } else { Exit::Bail });
-            };
+            let legal = self.list(ply, lines).ok_or_else(|| lines.failure())?;
             if legal != 0 || !lines.is_empty() {
                 return Ok(legal);
             }

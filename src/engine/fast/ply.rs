@@ -32,7 +32,7 @@ pub(super) struct Sowing {
     pub(super) origin: u8,
     pub(super) lap_start: u8,
     pub(super) last: u8,
-    /// What `last` held as the latest seed left it.
+    /// One more than `last` held before the latest drop.
     pub(super) landed: u8,
     pub(super) hand: u8,
     pub(super) again: bool,
@@ -42,7 +42,7 @@ pub(super) struct Sowing {
 }
 
 impl Sowing {
-    const NONE: Sowing = Sowing {
+    pub(super) const NONE: Sowing = Sowing {
         laps: 0,
         captured: 0,
         waits_at: BAIL,
@@ -104,6 +104,13 @@ impl<const V: usize> Ply<V> {
         bytes.extend_from_slice(&players.map(|it| it.map_or(u8::MAX, |it| it as u8)));
         self.memory.add_legacy(program, &mut bytes);
         xxhash_rust::xxh3::xxh3_128(&bytes)
+    }
+
+    /// A copy on which to list a player's moves.
+    pub(super) fn for_turn_of(&self, mover: Player) -> Self {
+        let mut start = Ply { mover, ..*self };
+        start.forget_sowing();
+        start
     }
 
     /// A copy on which to try a move.

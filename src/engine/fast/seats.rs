@@ -57,7 +57,8 @@ impl Builder<'_> {
         let is_last_round = program.decision.is_last_round.as_ref();
         Seat {
             starts,
-            calm: self.calm(known, gathering),
+            calm: self.calm(known, gathering, &filters),
+            is_sifted: program.uses.asks_from_pits || filters.iter().any(|it| it.guard == DONE),
             playable,
             gathering,
             order,
@@ -181,49 +182,46 @@ impl Builder<'_> {
 
     /// Follows all that comes between two moves as it goes with seeds all over the board and none
     /// in the stores.
-    fn calm<const V: usize>(&mut self, known: Known, gathering: Next) -> Calm<V> {
+    fn calm<const V: usize>(
+        &mut self,
+        known: Known,
+        gathering: Next,
+        filters: &[MoveFilter],
+    ) -> Calm<V> {
         let program = self.program;
-        let is_plain =
-            gathering == DONE && !program.uses.asks_from_pits && !self.setting.is_opening;
-        let mut at = if is_plain { DONE } else { BAIL };
-        for filter in &program.filters {
-            at = if filter.guard_is_shared {
-                self.test(&filter.guard, known, BAIL, at)
-            } else {
-                BAIL
-            };
+        let mut rest = if self.setting.is_opening || gathering != DONE { BAIL } else { DONE };
+        for (filter, _) in program.filters.iter().zip(filters).filter(|it| it.1.guard != DONE) {
+            rest = self.test(&filter.guard, known, BAIL, rest);
         }
         for &rule in [Moment::AsAMove, Moment::AsTheOnlyMove].iter().flat_map(|&it| program.at(it))
         {
-            at = self.test(&program.rules[rule].guard, known, BAIL, at);
+            rest = self.test(&program.rules[rule].guard, known, BAIL, rest);
         }
-        at = self.moment(Moment::BetweenMoves, known, at, BAIL);
-        let mut calm = Calm {
-            least: Board::EMPTY,
-            most: Board::each(Mask::MAX, u8::MAX),
-            occupied: [Mask::MAX; 2],
-        };
-        loop {
-            at = match self.steps[at as usize] {
-                Step::Exit(Exit::Done) => return calm,
-                Step::If(Check::Holds(lane, passing), yes, no) if lane != NO_LANE => {
+        rest = self.moment(Moment::BetweenMoves, known, rest, BAIL);
+        let mut calm = Calm { margin: Board::EMPTY, limited: 0, occupied: [Mask::MAX; 2], rest };
+        while let Step::If(check, yes, no) = self.steps[calm.rest as usize] {
+            let (occupied, most, truth) = match check {
+                Check::Holds(lane, passing) if lane != NO_LANE => {
                     let usual = u8::from(self.layout.cell(lane).is_pit());
                     let is_alike = |count: &u8| passing.has(*count) == passing.has(usual);
-                    let least = (0..=usual).rev().take_while(is_alike).last().unwrap_or(usual);
-                    let most = (usual..=255).take_while(is_alike).last().unwrap_or(usual);
-                    *calm.least.at_mut(lane) = calm.least.at(lane).max(least);
-                    *calm.most.at_mut(lane) = calm.most.at(lane).min(most);
-                    if passing.has(usual) { yes } else { no }
+                    let most = (usual..=255).take_while(is_alike).last().filter(|&it| it < 255);
+                    let occupied = Some(1 << lane).filter(|_| !is_alike(&0));
+                    (occupied, most.map(|most| (lane, most)), passing.has(usual))
                 }
-                Step::If(Check::Empty(Group { lanes, set: 0 }), _, no) => {
-                    match calm.occupied.iter_mut().find(|it| **it == Mask::MAX || **it == lanes) {
-                        Some(slot) => *slot = lanes,
-                        None => return Calm { occupied: [0; 2], ..calm },
-                    }
-                    no
-                }
-                _ => return Calm { occupied: [0; 2], ..calm },
+                Check::Empty(Group { lanes, set: 0 }) => (Some(lanes), None, false),
+                _ => break,
             };
+            if let Some(lanes) = occupied {
+                let is_free = |it: &&mut Mask| [Mask::MAX, lanes].contains(it);
+                let Some(slot) = calm.occupied.iter_mut().find(is_free) else { break };
+                *slot = lanes;
+            }
+            if let Some((lane, most)) = most {
+                *calm.margin.at_mut(lane) = calm.margin.at(lane).max(127u8.saturating_sub(most));
+                calm.limited |= 1 << lane;
+            }
+            calm.rest = if truth { yes } else { no };
         }
+        calm
     }
 }

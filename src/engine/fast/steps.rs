@@ -1,18 +1,16 @@
 //! Runs the steps of a plan's programs.
 
-use super::board::Board;
+use super::board::ASIDE;
 use super::memory::{number, set};
-use super::plain::Relay;
-use super::plan::{
-    BAIL, CUT_OFF, DONE, EXEMPT, Edit, Exit, FAIL, Landing, NO_LANE, Next, Route, Step, landing_bit,
-};
+use super::plan::{BAIL, CUT_OFF, DONE, EXEMPT, Edit, Exit, FAIL, Landing, NO_LANE, Next, Step};
 use super::play::Context;
 use super::ply::Ply;
+use super::skimming::case;
 
 impl<const V: usize> Context<'_, V> {
     #[inline(always)]
     pub(super) fn run(&self, at: Next, ply: &mut Ply<V>) -> Exit {
-        match self.plan.skim(at, &ply.board, ply.sowing.landed, &ply.memory) {
+        match self.plan.skim_ply(at, ply) {
             DONE => Exit::Done,
             FAIL => Exit::Fail,
             EXEMPT => Exit::Exempt,
@@ -31,8 +29,7 @@ impl<const V: usize> Context<'_, V> {
                     None => BAIL,
                 },
                 Step::Switch { ref reading, least, ref cases } => {
-                    let case = |value: i32| cases.get(value.wrapping_sub(least) as usize).copied();
-                    self.read(reading, ply).and_then(case).unwrap_or(BAIL)
+                    self.read(reading, ply).map_or(BAIL, |value| case(value, least, cases))
                 }
                 Step::Take { from, most, to, rule, next } => {
                     let taken = ply.board.take(from.among(&ply.memory), ply.memory.most(most));
@@ -136,16 +133,16 @@ impl<const V: usize> Context<'_, V> {
                 Step::Sown(next) => next,
                 Step::Exit(exit) => return exit,
             };
-            at = plan.skim(at, &ply.board, ply.sowing.landed, &ply.memory);
+            at = plan.skim_ply(at, ply);
         }
     }
 
     #[inline(always)]
     fn deliver(&self, seeds: u8, to: u8, rule: u8, ply: &mut Ply<V>) {
-        if to == NO_LANE {
-            ply.sowing.hand += seeds;
-        } else {
-            ply.board = ply.board.plus(&Board::one(to, seeds));
+        match to {
+            ..ASIDE => ply.board.add(to, seeds),
+            NO_LANE => ply.sowing.hand += seeds,
+            _ => ply.memory.store(to - ASIDE, seeds),
         }
         ply.fire_if(seeds > 0, rule);
         ply.sowing.captured +=
@@ -153,8 +150,15 @@ impl<const V: usize> Context<'_, V> {
     }
 
     #[inline(always)]
-    fn scoop(&self, rule: u8, start: u8, next: Next, empty: Next, ply: &mut Ply<V>) -> Next {
-        let seeds = std::mem::take(ply.board.at_mut(start));
+    pub(super) fn scoop(
+        &self,
+        rule: u8,
+        start: u8,
+        next: Next,
+        empty: Next,
+        ply: &mut Ply<V>,
+    ) -> Next {
+        let seeds = ply.board.lift(start);
         ply.sowing.hand += seeds;
         ply.fire_if(seeds > 0, rule);
         self.begin_lap(start, next, empty, ply)
@@ -173,13 +177,8 @@ impl<const V: usize> Context<'_, V> {
 
     /// Goes on to a landing's program, unless the relay is seen to have come round.
     #[inline(always)]
-    fn land(&self, program: Next, ply: &mut Ply<V>) -> Next {
-        let is_watched = ply.sowing.laps >= self.watched_lap;
-        if is_watched && self.watch.is_some_and(|it| it.finds_cycle(ply, self.program.uses.sown)) {
-            CUT_OFF
-        } else {
-            program
-        }
+    pub(super) fn land(&self, program: Next, ply: &mut Ply<V>) -> Next {
+        if ply.sowing.laps >= self.watched_lap && self.finds_cycle(ply) { CUT_OFF } else { program }
     }
 
     /// Sows a pit that has seeds, and on for as long as its laps only relay. Says what is left to run.
@@ -189,13 +188,12 @@ impl<const V: usize> Context<'_, V> {
             ply.sowing.hand = std::mem::take(ply.board.at_mut(start));
             return CUT_OFF;
         }
-        let (board, laps, fired) = (ply.board, ply.sowing.laps, ply.fired);
-        let mut relay = Relay { board, laps, fired, start };
-        let (landing, is_busy) =
-            self.plan.relay(table, self.most_laps.min(self.watched_lap), &mut relay);
-        (ply.board, ply.fired, ply.sowing.laps) = (relay.board, relay.fired, relay.laps);
-        (ply.sowing.lap_start, ply.sowing.last, ply.sowing.landed) =
-            (relay.start, landing.last, ply.board.at(landing.last));
+        ply.sowing.lap_start = start;
+        let (most_laps, parts) = (
+            self.most_laps.min(self.watched_lap),
+            (&mut ply.board, &mut ply.sowing, &mut ply.fired),
+        );
+        let (landing, is_busy) = self.plan.relay(table, most_laps, parts);
         self.end_lap(landing, is_busy, ply)
     }
 
@@ -206,49 +204,5 @@ impl<const V: usize> Context<'_, V> {
         }
         ply.move_again(landing.rule);
         DONE
-    }
-
-    /// Walks one lap, and more for as long as they only relay. Says what is left to run.
-    #[inline(never)]
-    fn walk_on(&self, mut route: u32, ply: &mut Ply<V>) -> Next {
-        let plan = self.plan;
-        loop {
-            let at = self.walk(&plan.routes[route as usize], ply);
-            let at = plan.skim(at, &ply.board, ply.sowing.landed, &ply.memory);
-            let Step::Scoop { rule, start, next, empty } = plan.steps[at as usize] else {
-                return at;
-            };
-            let at = self.scoop(rule, start, next, empty, ply);
-            let Step::Walk(onward) = plan.steps[at as usize] else { return at };
-            route = onward;
-        }
-    }
-
-    /// Sows the hand seed by seed.
-    #[inline(always)]
-    fn walk(&self, route: &Route, ply: &mut Ply<V>) -> Next {
-        let (mut index, mut skipped) = (0, 0);
-        while skipped <= route.stops.len() && ply.sowing.hand > 0 {
-            let stop = &route.stops[index];
-            index = if index + 1 == route.stops.len() { route.again } else { index + 1 };
-            if stop.is_skipped != FAIL {
-                let Some(is_skipped) = self.passes(stop.is_skipped, ply) else { break };
-                if is_skipped {
-                    skipped += 1;
-                    continue;
-                }
-            }
-            let landed = ply.board.at(stop.lane) + 1;
-            *ply.board.at_mut(stop.lane) = landed;
-            (ply.sowing.last, ply.sowing.landed, skipped) = (stop.lane, landed, 0);
-            ply.sowing.hand -= 1;
-            *ply.memory.set_mut(set::SOWN) |= 1 << (stop.lane & 63);
-            if stop.busy & landing_bit(landed) != 0 && self.run(stop.dropping, ply) != Exit::Done {
-                break;
-            } else if ply.sowing.hand == 0 {
-                return self.land(stop.landing, ply);
-            }
-        }
-        BAIL
     }
 }

@@ -4,8 +4,8 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
 
-use crate::engine::generated::{generated, livelier};
-use crate::engine::runner::{Dice, Job, Node, Runner, Standing, Tally};
+use crate::engine::generated::{generated, livelier, rarer};
+use crate::engine::runner::{Dice, Job, NO_RULE, Node, Runner, Standing, Tally};
 use crate::engine::{Game, Outcome};
 use crate::{Ruleset, catalogue};
 
@@ -51,7 +51,7 @@ impl Dice for Told {
     }
 
     fn fired_alone(&mut self, rule: u8) {
-        self.fired(1 << rule & u64::MAX >> 1);
+        self.fired(1 << rule & !(1 << NO_RULE));
     }
 }
 
@@ -80,8 +80,9 @@ struct Compare<'a> {
 
 fn describe<const V: usize>(runner: &Runner<V>, node: &Node<V>) -> String {
     let (outcome, position) = (runner.outcome(node), runner.position(node));
-    let moves = Vec::from_iter(runner.choices(node).take(60).map(|it| runner.to_move(node, it)));
-    let (moves, rounds) = ((moves, node.options()), runner.rounds(node));
+    let moves =
+        Vec::from_iter(runner.choices(node).take(60).map(|it| (it, runner.to_move(node, it))));
+    let (moves, rounds) = ((moves, runner.choices(node).count()), runner.rounds(node));
     match outcome {
         Some(Outcome::CutOff) => "cut off".into(),
         Some(outcome) => {
@@ -195,6 +196,26 @@ fn speed_follows_the_shape_of_rules_and_not_their_names() {
              move tally from each of spot to own store\n  \
              if round number is an even number, move 1 from own store to pit 1 of own row",
         ),
+        (
+            "kalah",
+            "sow anticlockwise, into own store, dropping (seeds in pit + 1) at a time\n\
+             rule toll: on dropping if last held 2 and last holds 5\n  capture 1 from last",
+        ),
+        // A name whose value a test decides, and the first of many pits.
+        (
+            "kalah",
+            "rule head: on landing\n  let hole = if last holds an odd number then last otherwise \
+             pit after last\n  capture 1 from hole\n  \
+             capture 1 from first pit of (board where pit holds more than seeds in last)",
+        ),
+        // So many pits that the stores have no lanes.
+        ("oware", "board 2 x 32\nstart 2 per pit"),
+        // A chain of steps far longer than the stack is deep.
+        (
+            "kalah",
+            "rule long: on landing if last holds 13\n  repeat 32 times\n    repeat 32 times\n      \
+             repeat 32 times, move again",
+        ),
         ("oware", ""),
         ("toguz-kumalak", ""),
     ];
@@ -213,6 +234,11 @@ fn generated_rulesets_play_the_same_packed() {
         let text = if seed % 3 == 0 { generated(seed) } else { livelier(seed) };
         let rules = Ruleset::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
         packed += u64::from(packed_share(&text, &rules, 2) > 0.5);
+        // Here play goes from one engine to the other.
+        let text = rarer(seed);
+        if let Some(rules) = (seed % 8 == 0).then(|| Ruleset::parse(&text).ok()).flatten() {
+            packed_share(&text, &rules, 2);
+        }
     }
     assert!(packed > tries / 3, "only {packed} rulesets tried the packed board");
 }

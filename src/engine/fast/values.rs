@@ -3,9 +3,9 @@
 use super::board::lanes;
 use super::builder::{Builder, Known};
 use super::memory::{number, set};
-use super::plan::{BAIL, DONE, FAIL, Group, Local, Next, Reading, Step};
+use super::plan::{BAIL, Between, Check, DONE, FAIL, Group, Local, Next, Reading, Step};
 use crate::board::{Cell, Player, Way};
-use crate::program::{Fact, NOTHING, Pits, Test, Type, Value};
+use crate::program::{Fact, NOTHING, Pits, Tense, Test, Type, Value};
 use crate::syntax::ast::Arithmetic;
 
 /// The cases that one action or condition may be split into.
@@ -50,7 +50,12 @@ impl Builder<'_> {
             cases[(value - least) as usize] =
                 self.assuming(reading, value, count, |it| it.split(known, build))?;
         }
-        Some(self.step(Step::Switch { reading, least, cases }))
+        let direct = match (reading, &*cases) {
+            (Reading::Passes(program), &[no, yes]) => self.grafted(program, yes, no),
+            (Reading::Count(group), &[no, yes]) => Some(self.exists(group, yes, no)),
+            _ => None,
+        };
+        Some(direct.unwrap_or_else(|| self.step(Step::Switch { reading, least, cases })))
     }
 
     /// The values that are worth a case. Any other goes to the general engine.
@@ -60,6 +65,7 @@ impl Builder<'_> {
         let variable = |slot: u8| &self.program.variables[usize::from(slot - number::VARIABLES)];
         let (least, most) = match reading {
             Reading::Origin => return places(self.origins[known.turn]).collect(),
+            Reading::Found(_, among) => return places(among).collect(),
             Reading::LapStart | Reading::Last => return places(self.layout.all()).collect(),
             Reading::Way | Reading::Endless | Reading::Passes(_) => (0, 1),
             Reading::Number(number::FIRST_WAY | number::STARTER) => (0, 1),
@@ -90,7 +96,7 @@ impl Builder<'_> {
             Ok(DONE)
         });
         match (is_found, range.get()) {
-            (Some(DONE), (only, _)) => Local::Number(only, only),
+            (Some(DONE), (least, most)) => Local::Number(least, most),
             // A value with no case must not be taken for the only one that has.
             (Some(_), (least, most)) => Local::Number(least, most.max(least.saturating_add(1))),
             (None, _) => Local::Number(NOTHING as i16, self.total.max(64) as i16),
@@ -221,7 +227,10 @@ impl Builder<'_> {
             }
             Value::Nth(number, pits) => {
                 let index = (self.number(number, known)? as usize).wrapping_sub(1);
-                place(self.nth(index, pits, known)?.map(|lane| self.layout.cell(lane)))
+                match self.nth(index, pits, known) {
+                    Err(Doubt::NoShape) if index == 0 => return self.first(pits, known),
+                    lane => place(lane?.map(|lane| self.layout.cell(lane))),
+                }
             }
             Value::Step { count, way, from } => {
                 let from = self.cell(from, known)?;
@@ -239,6 +248,16 @@ impl Builder<'_> {
             Value::If(test, then, otherwise) => {
                 let taken = if self.decide(test, known)? { then } else { otherwise };
                 return self.term(taken, known);
+            }
+            // As `pit after origin` has it, before a move whose direction is open.
+            Value::At(Tense::Afterwards, it)
+                if matches!(**it, Value::Fact(Fact::FirstDirection)) =>
+            {
+                let first_way = (Reading::Number(number::FIRST_WAY), 0);
+                let is_second = self.is(first_way, &[Between::new(1, 1)], DONE, FAIL);
+                let program = self.branch(Check::Afterwards(is_second), DONE, FAIL);
+                self.looks_ahead = true;
+                self.passes(program)?.into()
             }
             Value::OfSort(..) | Value::Worth(_) | Value::At(..) => return Err(Doubt::NoShape),
         };

@@ -55,11 +55,13 @@ impl Window {
     /// One of some lanes in it, and their number. The same dice give the same lane in any window.
     #[inline(always)]
     pub(super) fn pick(self, lanes: Mask, dice: u32) -> (u8, u32) {
-        let lanes = lanes >> self.first;
+        // Lanes that lie far apart are seldom playable at once.
+        let Window { first, width } = if self.width > 16 { Window::round(lanes) } else { self };
+        let lanes = lanes >> first;
         let low = &BITS[lanes as usize & 255];
         let (lane, count) = if self.width <= 6 {
             (PICKS[among(dice, 60) as usize][lanes as usize & 63], low[8].into())
-        } else if self.width <= 16 {
+        } else if width <= 16 {
             let high = &BITS[lanes as usize >> 8 & 255];
             let count = u32::from(low[8] + high[8]);
             let pick = among(dice, count) as usize;
@@ -68,7 +70,7 @@ impl Window {
         } else {
             pick_of_many(lanes, dice)
         };
-        (self.first as u8 + lane, count)
+        (first as u8 + lane, count)
     }
 }
 

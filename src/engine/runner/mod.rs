@@ -19,6 +19,7 @@ use super::evaluate::{Meter, View};
 use super::fast::board::{Board, Mask};
 use super::fast::listing::Lines;
 use super::fast::memory::{Memory, set};
+pub(crate) use super::fast::plan::NO_RULE;
 use super::fast::plan::{Pair, Plan};
 use super::fast::play::PACKED_LAPS;
 use super::fast::ply::Ply;
@@ -107,7 +108,7 @@ struct Frame<const V: usize> {
     rounds: Rounds,
     memory: Memory,
     lines: Lines<V>,
-    /// None if a plain lap would change the memory.
+    /// None if a plain lap would change the memory, or there is more to listing the moves.
     playable: Pair<Mask>,
     memory_print: OnceCell<u128>,
 }
@@ -243,13 +244,13 @@ impl<const V: usize> Runner<V> {
         self.frames_in_use - 1
     }
 
-    /// A node's frame, and a new one with the same position and rounds.
-    fn frame_after(&mut self, node: &Node<V>) -> (&Frame<V>, &mut Frame<V>) {
+    /// The place of a new frame with a node's position and rounds.
+    fn frame_after(&mut self, node: &Node<V>) -> usize {
         let index = self.new_frame();
         let (earlier, later) = self.frames.split_at_mut(index);
         let (old, new) = (&earlier[node.frame as usize], &mut later[0]);
         (new.position, new.rounds) = (old.position, old.rounds);
-        (old, new)
+        index
     }
 
     #[inline(always)]
@@ -259,8 +260,7 @@ impl<const V: usize> Runner<V> {
 
     #[inline(always)]
     pub(crate) fn choices(&self, node: &Node<V>) -> impl Iterator<Item = Choice> + use<V> {
-        let options = node.options();
-        let (mut lanes, mut indices) = (options.unwrap_or(0), 0..options.err().unwrap_or(0) as u16);
+        let (mut lanes, mut indices) = (node.legal, 0..node.count);
         std::iter::from_fn(move || {
             if lanes == 0 {
                 return indices.next().map(Choice);
@@ -349,8 +349,9 @@ impl<const V: usize> Runner<V> {
     #[inline(always)]
     pub(crate) fn fingerprint(&self, node: &Node<V>, with_stores: bool) -> u128 {
         let frame = self.frame(node);
-        let Some(plan) = self.plans.get(node.plan) else {
-            let mut position = frame.position;
+        let plan = self.plans.get(node.plan).filter(|it| with_stores || it.layout.has_stores());
+        let Some(plan) = plan else {
+            let mut position = self.position(node);
             for player in Player::PAIR.into_iter().filter(|_| !with_stores) {
                 position.seeds[Cell::store(player).index()] = 0;
             }
@@ -381,12 +382,6 @@ impl<const V: usize> Frame<V> {
 }
 
 impl<const V: usize> Node<V> {
-    /// The lanes of its moves, or else how many moves there are.
-    #[inline(always)]
-    pub(crate) fn options(&self) -> Result<Mask, usize> {
-        if self.count == 0 { Ok(self.legal) } else { Err(self.count.into()) }
-    }
-
     fn general(index: usize, frame: &Frame<V>, plans: &Plans<V>, swapped: bool) -> Node<V> {
         let standing = match frame.outcome {
             None => Standing::Playing,

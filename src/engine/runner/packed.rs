@@ -3,6 +3,7 @@
 use super::{Choice, Frame, GENERAL, Node, Runner, Standing};
 use crate::board::Player;
 use crate::engine::fast::board::Mask;
+use crate::engine::fast::listing::Lines;
 use crate::engine::fast::memory::Memory;
 use crate::engine::fast::plan::{Exit, Pair, Plan, Setting};
 use crate::engine::fast::play::{Context, PACKED_LAPS};
@@ -19,7 +20,7 @@ impl<const V: usize> Runner<V> {
         let exit = self.plans.get(node.plan).map(|plan| {
             self.ply_frame = self.ply_frame.filter(|_| !plan.remembers);
             let context = Context::new(&self.program, plan, &frame.position, self.most_laps);
-            context.moving(&node.board, &frame.memory, &[]).make(&mut self.ply, lane)
+            node.make(Choice(lane.into()), &frame.lines, &frame.memory, &context, &mut self.ply)
         });
         if !matches!(exit, Some(Exit::Done | Exit::EndGame | Exit::Won(_))) {
             self.play_in_general(*node, Choice(lane.into()), &mut ());
@@ -48,15 +49,8 @@ impl<const V: usize> Runner<V> {
             (&*self.program, &*self.frames[node.frame as usize], &mut self.ply);
         let (mut place, mut plan) = (node.plan, self.plans.get(node.plan)?);
         self.ply_frame = self.ply_frame.filter(|_| !plan.remembers);
-        let line;
-        let (opening, answers) = if node.count == 0 {
-            (choice.0 as u8, &[][..])
-        } else {
-            line = frame.lines.get(choice.0.into());
-            (line.0, &line.1[..])
-        };
         let mut context = Context::new(program, plan, &frame.position, self.most_laps);
-        let exit = context.moving(&node.board, &frame.memory, answers).make(ply, opening);
+        let exit = node.make(choice, &frame.lines, &frame.memory, &context, ply);
         let exit = context.close_move(ply, exit);
         if plan.setting.is_opening && !ply.memory.is_counting(program) {
             let setting = Setting { is_opening: false, ..plan.setting };
@@ -96,8 +90,7 @@ impl<const V: usize> Runner<V> {
     ) -> Option<()> {
         let mut index = node.frame as usize;
         if settled == Err(Exit::EndRound) {
-            self.frame_after(node);
-            index = self.frames_in_use - 1;
+            index = self.frame_after(node);
             (place, settled) = self.end_round(index, place)?;
         }
         let (program, plan, frame) = (&*self.program, self.plans.get(place)?, &self.frames[index]);
@@ -141,9 +134,9 @@ impl<const V: usize> Runner<V> {
     /// A frame for a packed ply that has changed the memory, or has listed lines.
     #[inline(never)]
     pub(super) fn fork(&mut self, node: &Node<V>, plan: u16) -> usize {
-        self.frame_after(node);
-        self.fill_frame(self.frames_in_use - 1, plan);
-        self.frames_in_use - 1
+        let index = self.frame_after(node);
+        self.fill_frame(index, plan);
+        index
     }
 
     fn fill_frame(&mut self, index: usize, plan: u16) {
@@ -161,15 +154,21 @@ impl<const V: usize> Runner<V> {
         }
     }
 
-    /// The same node packed, if there is a plan for it by now and that can list its moves.
-    pub(super) fn packed(&mut self, node: Node<V>) -> Option<Node<V>> {
-        let (program, frame) = (&*self.program, &mut *self.frames[node.frame as usize]);
-        let position = &frame.position;
-        (node.standing == Standing::Playing).then_some(())?;
+    /// A frame's position as a ply, and the place of its plan if there is one by now.
+    pub(super) fn pack(&mut self, index: usize) -> Option<(u16, Ply<V>)> {
+        let (program, position) = (&*self.program, &self.frames[index].position);
         let memory = Memory::pack(position, self.plans.layout.as_ref()?)?;
         let place = self.plans.visit(program, memory.setting(program, position))?;
-        let plan = self.plans.get(place)?;
-        let mut ply = Ply::new(plan.layout.pack(position), &memory, node.mover, node.last_mover);
+        let board = self.plans.get(place)?.layout.pack(position);
+        Some((place, Ply::new(board, &memory, position.mover, position.last_mover)))
+    }
+
+    /// The same node packed, if its plan can list its moves.
+    pub(super) fn packed(&mut self, node: Node<V>) -> Option<Node<V>> {
+        (node.standing == Standing::Playing).then_some(())?;
+        let (place, mut ply) = self.pack(node.frame as usize)?;
+        let (program, frame) = (&*self.program, &mut *self.frames[node.frame as usize]);
+        let (plan, position) = (self.plans.get(place)?, &frame.position);
         if node.count > 0 {
             frame.lines.clear();
             Context::new(program, plan, position, self.most_laps)
@@ -182,14 +181,35 @@ impl<const V: usize> Runner<V> {
     }
 }
 
+impl<const V: usize> Node<V> {
+    /// Makes one of its moves on a ply that has begun here. `lines` and `memory` are its frame's.
+    #[inline(never)]
+    pub(super) fn make(
+        &self,
+        choice: Choice,
+        lines: &Lines<V>,
+        memory: &Memory,
+        context: &Context<V>,
+        ply: &mut Ply<V>,
+    ) -> Exit {
+        let line = (self.count > 0).then(|| lines.get(choice.0.into()));
+        let (opening, answers) =
+            line.as_ref().map_or((choice.0 as u8, &[][..]), |it| (it.0, &it.1));
+        context.moving(&self.board, memory, answers).make(ply, opening)
+    }
+}
+
 impl<const V: usize> Frame<V> {
-    fn remember(&mut self, program: &Program, plan: &Plan<V>, ply: &Ply<V>) {
+    pub(super) fn remember(&mut self, program: &Program, plan: &Plan<V>, ply: &Ply<V>) {
         let stays = !plan.remembers || {
             let mut next = *ply;
             Context::new(program, plan, &self.position, None).forget(&mut next);
             !next.memory.differs_from(&ply.memory)
         };
-        let playable = |player| if stays { plan.playable(player, &ply.memory) } else { 0 };
+        let playable = |player| match stays && plan.lists_plainly(player) {
+            true => plan.playable(player, &ply.memory),
+            false => 0,
+        };
         (self.memory, self.playable) = (ply.memory, Pair(Player::PAIR.map(playable)));
         self.memory_print.take();
     }

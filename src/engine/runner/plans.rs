@@ -8,8 +8,9 @@ use crate::engine::fast::board::Layout;
 use crate::engine::fast::plan::{Plan, Setting};
 use crate::program::Program;
 
-/// The general plies that take about as long as it does to build a plan.
+/// The usual general plies that take about as long as it does to build a plan.
 const VISITS_TO_BUILD: u32 = 512;
+const STEPS_A_VISIT: u64 = 200;
 /// A runner reports its visits to the others this many at a time.
 const VISITS_TO_REPORT: u32 = 64;
 const MOST_SETTINGS: usize = 50_000;
@@ -26,6 +27,7 @@ pub(super) struct Plans<const V: usize> {
     met: FxHashMap<Setting, Result<u16, u32>>,
     shared: Arc<Mutex<Shared<V>>>,
     visits_to_build: u32,
+    arrears: u32,
 }
 
 #[derive(Debug, Default)]
@@ -43,6 +45,7 @@ impl<const V: usize> Plans<V> {
             met: FxHashMap::default(),
             shared: Arc::default(),
             visits_to_build: VISITS_TO_BUILD,
+            arrears: 0,
         }
     }
 
@@ -57,6 +60,11 @@ impl<const V: usize> Plans<V> {
         self.ready.get(usize::from(place)).map(|it| &**it)
     }
 
+    /// Notes the steps that the general engine took over a ply. The next visit counts for more.
+    pub(super) fn charge(&mut self, steps: u64) {
+        self.arrears = (steps / STEPS_A_VISIT).min(VISITS_TO_BUILD.into()) as u32;
+    }
+
     /// Counts a visit to a setting, and gives the place of its plan once there is one.
     pub(super) fn visit(&mut self, program: &Program, setting: Setting) -> Option<u16> {
         if self.met.len() == MOST_SETTINGS {
@@ -67,7 +75,7 @@ impl<const V: usize> Plans<V> {
             Ok(place) => return Some(*place),
             Err(visits) => visits,
         };
-        *visits += 1;
+        *visits += 1 + std::mem::take(&mut self.arrears);
         if *visits < VISITS_TO_REPORT.min(self.visits_to_build) {
             return None;
         }

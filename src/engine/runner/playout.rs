@@ -13,7 +13,7 @@ pub(crate) trait Dice: Tally {
     fn roll(&mut self) -> u32;
     /// A move was picked among so many.
     fn picked(&mut self, among: u32);
-    /// At most one rule fired in a ply: this one, unless it is 63.
+    /// At most one rule fired in a ply: this one, unless it is [`NO_RULE`].
     fn fired_alone(&mut self, rule: u8);
 }
 
@@ -24,6 +24,8 @@ struct Side<'a, const V: usize> {
     calm: Calm<V>,
     playable: Mask,
     window: Window,
+    /// A fingerprint's share for all but the seeds.
+    print: u128,
 }
 
 /// A ply that a tight loop has to leave to others, and what its move came to if that is known.
@@ -37,17 +39,18 @@ impl<const V: usize> Runner<V> {
         while node.standing == Standing::Playing && left > 0 {
             let plan = self.plans.get(node.plan).filter(|it| !it.setting.is_opening);
             let unfinished = match plan.map(|it| it.has_plain_moves) {
-                Some(true) if node.count == 0 => match self.repetition {
+                Some(true) if node.count == 0 && node.last_mover.is_none() => match self.repetition
+                {
                     Some(_) => self.plain_plies::<true>(&mut node, &mut left, dice),
                     None => self.plain_plies::<false>(&mut node, &mut left, dice),
                 },
-                Some(false) => {
+                Some(_) => {
                     if (node.frame as usize) < start.frames {
                         self.take_own_frame(&mut node);
                     }
                     self.packed_plies(&mut node, &mut left, dice)
                 }
-                _ => {
+                None => {
                     let (choice, among) = node.pick(dice.roll());
                     dice.picked(among);
                     Some((choice, None))
@@ -67,13 +70,15 @@ impl<const V: usize> Runner<V> {
     }
 
     fn take_own_frame(&mut self, node: &mut Node<V>) {
-        let (old, new) = self.frame_after(node);
+        let index = self.frame_after(node);
+        let (earlier, later) = self.frames.split_at_mut(index);
+        let (old, new) = (&earlier[node.frame as usize], &mut later[0]);
         (new.memory, new.playable) = (old.memory, old.playable);
         new.memory_print.take();
         if node.count > 0 {
             new.lines = old.lines.clone();
         }
-        node.frame = self.frames_in_use as u32 - 1;
+        node.frame = index as u32;
     }
 
     /// Plays for as long as plain moves lead to calm boards.
@@ -87,20 +92,20 @@ impl<const V: usize> Runner<V> {
         let (plan, frame) = (self.plans.get(node.plan)?, &*self.frames[node.frame as usize]);
         // The turn passes unless a rule grants a move, and in a solitaire never.
         let (most_laps, passing) = (self.most_packed_laps(), NO_RULE + u8::from(self.is_solitaire));
-        let repetition = self
-            .repetition
-            .filter(|_| REPEATS)
-            .map(|it| (it, frame.memory_print(&self.program, plan)));
-        let side = |player| {
-            let (calm, window) = (plan.calm(player).clone(), Window::round(plan.origins(player)));
-            Side { starts: plan.starts(player), calm, playable: frame.playable[player], window }
+        let too_many = self.repetition.unwrap_or(u32::MAX);
+        let memory_print = if REPEATS { frame.memory_print(&self.program, plan) } else { 0 };
+        let side = |player| Side {
+            starts: plan.starts(player),
+            calm: plan.calm(player).clone(),
+            playable: frame.playable[player],
+            window: Window::round(plan.origins(player)),
+            print: memory_print ^ turn_print(player, None),
         };
-        let sides = [side(Player::South), side(Player::North)];
         // Players are numbers here, which are quicker to choose between.
-        let (mut mover, mut moved) =
-            (node.mover.index() & 1, node.last_mover.map_or(0, Player::index) & 1);
-        let last_mover = |moved: usize| node.last_mover.map(|_| Player::PAIR[moved & 1]);
+        let (sides, mut mover) =
+            ([side(Player::South), side(Player::North)], node.mover.index() & 1);
         let (mut board, mut legal, mut plies) = (node.board, node.legal, *left);
+        let history = &mut self.history;
         let unfinished = loop {
             let (lane, among) = sides[mover].window.pick(legal, dice.roll());
             dice.picked(among);
@@ -111,31 +116,26 @@ impl<const V: usize> Runner<V> {
                 };
                 (sown, fired) = whole;
             }
-            let next = mover ^ usize::from(sown.rule == passing);
-            let Side { calm, playable, .. } = &sides[next];
-            let moves = sown.board.occupied() & playable;
-            if moves == 0 || !calm.has(&sown.board) {
+            let next_mover = mover ^ usize::from(sown.rule == passing);
+            let next = &sides[next_mover];
+            let moves = sown.board.occupied() & next.playable;
+            if moves == 0 || !next.calm.has(&sown.board) {
                 break Some(lane);
             }
-            if let Some((occurrences, memory_print)) = repetition {
-                let print = plan.seeds_print(&sown.board) ^ memory_print;
-                let print = print ^ turn_print(Player::PAIR[next], last_mover(mover));
-                if self.history.visit_below(print, occurrences).is_none() {
-                    break Some(lane);
-                }
+            let print = || plan.seeds_print(&sown.board) ^ next.print;
+            if REPEATS && history.visit_below(print(), too_many).is_none() {
+                break Some(lane);
             }
             match fired {
                 0 => dice.fired_alone(sown.rule),
                 _ => dice.fired(fired | 1 << (sown.rule & 63) & !(1 << NO_RULE)),
             }
-            (board, legal, mover, moved) = (sown.board, moves, next, mover);
-            plies -= 1;
+            (board, legal, mover, plies) = (sown.board, moves, next_mover, plies - 1);
             if plies == 0 {
                 break None;
             }
         };
-        let (mover, last_mover) = (Player::PAIR[mover], last_mover(moved));
-        (*node, *left) = (Node { board, legal, mover, last_mover, ..*node }, plies);
+        (*node, *left) = (Node { board, legal, mover: Player::PAIR[mover], ..*node }, plies);
         unfinished.map(|lane| (Choice(lane.into()), None))
     }
 
@@ -157,14 +157,10 @@ impl<const V: usize> Runner<V> {
         loop {
             let (choice, among) = node.pick_in(windows[node.mover], dice.roll());
             dice.picked(among);
-            let line;
-            let (opening, answers) = if node.count == 0 {
-                (choice.0 as u8, &[][..])
-            } else {
-                line = lines.get(choice.0.into());
-                (line.0, &line.1[..])
+            let exit = match node.count == 0 && !program.uses.beforehand {
+                true => context.make(ply, choice.0 as u8),
+                false => node.make(choice, lines, memory, &context, ply),
             };
-            let exit = context.moving(&node.board, memory, answers).make(ply, opening);
             let settled = match context.close_move(ply, exit) {
                 Exit::Done => context.settle(ply, &mut self.lines),
                 exit => Err(exit),
@@ -183,7 +179,7 @@ impl<const V: usize> Runner<V> {
                 *memory_print = known.into();
             }
             if plan.remembers {
-                *memory = ply.memory;
+                memory.take_lasting(&ply.memory);
             }
             (node.board, node.legal, node.count) = (ply.board, legal, self.lines.len() as u16);
             (node.mover, node.last_mover) = (ply.mover, ply.last_mover);

@@ -72,6 +72,8 @@ impl<const V: usize> Runner<V> {
         if exit != Exit::Done {
             return Some((place, Err(exit)));
         }
+        // What has no lane is not told apart below.
+        plan.layout.has_stores().then_some(())?;
         if self.refills.len() == MOST_REFILLS {
             self.refills.clear();
         }

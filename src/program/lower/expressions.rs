@@ -276,6 +276,7 @@ impl Lowerer<'_> {
             }
         };
         self.sees_move = true;
+        self.uses.beforehand |= matches!(tense, Tense::Beforehand);
         let outer = std::mem::replace(&mut self.in_tense, true);
         let term = self.within(context, |it| it.term(inner));
         self.in_tense = outer;
