@@ -46,6 +46,7 @@ impl<const V: usize> Context<'_, V> {
     pub(super) fn read(&self, reading: &Reading, ply: &mut Ply<V>) -> Option<i32> {
         match reading {
             Reading::Zero => Some(0),
+            Reading::Way => Some((ply.memory.number(number::WAY) & 1).into()),
             Reading::Hand => Some(ply.sowing.hand.into()),
             Reading::Laps => Some(ply.sowing.laps as i32),
             _ => self.read_any(reading, ply),
@@ -57,8 +58,10 @@ impl<const V: usize> Context<'_, V> {
         let place = |lane| self.place(lane).map_or(NOTHING, |it| it.0.into());
         let player = |player: Option<Player>| player.map_or(NOTHING, |it| it as i32);
         Some(match *reading {
-            Reading::Zero | Reading::Hand | Reading::Laps => self.read(reading, ply)?,
-            Reading::Number(_) | Reading::Way | Reading::Seeds(_) => {
+            Reading::Zero | Reading::Way | Reading::Hand | Reading::Laps => {
+                self.read(reading, ply)?
+            }
+            Reading::Number(_) | Reading::Seeds(_) => {
                 reading.at_a_glance(&ply.board, &ply.memory)?
             }
             Reading::Count(group) => group.among(&ply.memory).count_ones() as i32,

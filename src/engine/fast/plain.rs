@@ -186,11 +186,14 @@ pub(super) fn are_plain<const V: usize>(laps: &[Lap<V>], steps: &[Step]) -> bool
                 yes,
                 no,
             ) => is_plain(yes) && is_plain(no),
-            Step::Take { next, .. } | Step::Again { next, .. } | Step::Sown(next) => is_plain(next),
+            Step::Take { next, .. }
+            | Step::Again { next, .. }
+            | Step::Relay { empty: next, .. }
+            | Step::Sown(next) => is_plain(next),
             Step::Fire { next, .. } => {
                 matches!(steps[*next as usize], Step::Exit(it) if it != Exit::Done)
             }
-            _ => matches!(step, Step::Relay { .. } | Step::Exit(_)),
+            _ => matches!(step, Step::Exit(_)),
         });
     }
     laps.iter().all(|lap| all[lap.landing.program as usize])

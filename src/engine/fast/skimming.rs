@@ -4,7 +4,7 @@
 use std::hint::{black_box, select_unpredictable};
 
 use super::board::Board;
-use super::memory::{Memory, number};
+use super::memory::Memory;
 use super::plan::{BAIL, Check, Group, NO_LANE, Next, Passing, Plan, Reading, Step};
 use super::ply::{Ply, Sowing};
 
@@ -23,6 +23,7 @@ mod kind {
     /// Some of the lanes `bits` of a set holds from `least` to `most`.
     pub(super) const ANY: u8 = 32;
     pub(super) const LAPS: u8 = 64;
+    /// It needs no more than the others, but has no flat form.
     pub(super) const OTHER: u8 = 0;
 }
 
@@ -49,8 +50,8 @@ impl Fork {
         };
         match *step {
             Step::If(Check::Holds(lane, Passing([few, many @ ..])), ..) => {
-                let is_even = many == [(few as i64 >> 63) as u64; 3];
-                if is_even { fork(kind::HOLDS, lane, few) } else { other }
+                let fits = many == [(few as i64 >> 63) as u64; 3];
+                if fits { fork(kind::HOLDS, lane, few) } else { other }
             }
             Step::If(Check::Exists(Group { lanes, set }), ..) => fork(kind::EXISTS, set, lanes),
             Step::If(Check::Is(Reading::Number(slot), range), ..) if range.parity.is_none() => {
@@ -93,7 +94,6 @@ impl Reading {
     ) -> Option<i32> {
         match *self {
             Reading::Number(slot) => Some(memory.number(slot).into()),
-            Reading::Way => Some((memory.number(number::WAY) & 1).into()),
             Reading::Seeds(group) => Some(board.sum(group.among(memory)).into()),
             _ => None,
         }
@@ -111,8 +111,8 @@ impl<const V: usize> Plan<V> {
         self.skim(at, &ply.board, &ply.memory, &ply.sowing)
     }
 
-    /// The first step that does more.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    /// The first step that does more. Inlining it would make the page larger, and tests slower to build.
+    #[cfg_attr(not(any(target_family = "wasm", debug_assertions)), inline(always))]
     pub(super) fn skim(
         &self,
         mut at: Next,

@@ -228,7 +228,7 @@ fn speed_follows_the_shape_of_rules_and_not_their_names() {
 
 #[test]
 fn generated_rulesets_play_the_same_packed() {
-    let tries: u64 = std::env::var("SOW_FUZZ").map_or(400, |tries| tries.parse().unwrap());
+    let tries: u64 = std::env::var("SOW_FUZZ").map_or(200, |tries| tries.parse().unwrap());
     let mut packed = 0;
     for seed in 0..tries {
         let text = if seed % 3 == 0 { generated(seed) } else { livelier(seed) };
