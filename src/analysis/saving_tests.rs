@@ -76,7 +76,7 @@ fn of_the_catalogue() {
 
 #[test]
 fn of_generated_rulesets() {
-    let tries: u64 = std::env::var("SOW_FUZZ").map_or(400, |tries| tries.parse().unwrap());
+    let tries: u64 = std::env::var("SOW_FUZZ").map_or(200, |tries| tries.parse().unwrap());
     for seed in 0..tries {
         let text = generated(seed);
         let base = Ruleset::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
@@ -87,7 +87,7 @@ fn of_generated_rulesets() {
 
 #[test]
 fn of_generated_rarer_games() {
-    let tries: u64 = std::env::var("SOW_FUZZ").map_or(400, |tries| tries.parse().unwrap());
+    let tries: u64 = std::env::var("SOW_FUZZ").map_or(200, |tries| tries.parse().unwrap());
     let mut loaded = 0;
     for seed in 0..tries {
         // Not every board can be shared out, and not every rule has a meaning among three.

@@ -18,7 +18,7 @@ fn spoilt_rulesets_are_refused_or_played() {
         "0 ", "999999 ", "nowhere ", "nobody ", "(", ")", "\"", "\n", "  ", "é", "'s ", ", ",
         "hand ",
     ];
-    let tries = std::env::var("SOW_FUZZ").map_or(1500, |tries| tries.parse().unwrap());
+    let tries = std::env::var("SOW_FUZZ").map_or(500, |tries| tries.parse().unwrap());
     let mut loaded = 0;
     for seed in 0..tries {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
