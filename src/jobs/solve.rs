@@ -109,11 +109,14 @@ impl fmt::Display for Margin {
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Solution { margin, ruleset, position, why, moves, ending, .. } = self;
+        let may_swap = ruleset.program.may_swap_seats();
         let verdict = match (margin.least, margin.most, ruleset.program.table.solitaire) {
             (Some(1..), _, true) => ": it can be solved",
             (_, Some(..0), true) => ": it cannot be solved",
-            (Some(1..), ..) => ": whoever now sits South wins",
-            (_, Some(..0), _) => ": whoever now sits North wins",
+            (Some(1..), ..) if may_swap => ": whoever now sits South wins",
+            (_, Some(..0), _) if may_swap => ": whoever now sits North wins",
+            (Some(1..), ..) => ": South wins",
+            (_, Some(..0), _) => ": North wins",
             (Some(0), Some(0), _) => ": a draw",
             _ => "",
         };

@@ -118,6 +118,10 @@ impl Program {
         self.at(Moment::OnRepetition).iter().map(|&rule| self.rules[rule].occurrences).min()
     }
 
+    pub(crate) fn may_swap_seats(&self) -> bool {
+        self.has_action(&|it| matches!(it, ActionKind::SwapSeats))
+    }
+
     pub(crate) fn sows_stores(&self) -> bool {
         self.table.tracks.circuits.iter().flatten().any(|cell| !cell.is_pit())
     }

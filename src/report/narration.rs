@@ -24,6 +24,8 @@ enum Happening {
         from: Vec<Cell>,
         to: Vec<Cell>,
     },
+    /// A rule says who has won a game that has already ended.
+    Verdict,
     Other(Event),
 }
 
@@ -89,6 +91,7 @@ impl Observer for Narrator {
             | Event::Ended(_) => {
                 return;
             }
+            Event::CalledEnd if self.happenings.iter().any(is_end) => Happening::Verdict,
             event => Happening::Other(event),
         };
         self.add(rule, happening);
@@ -129,6 +132,10 @@ impl Narrator {
     }
 }
 
+fn is_end((_, happening): &(Option<RuleId>, Happening)) -> bool {
+    matches!(happening, Happening::Other(Event::CalledEnd))
+}
+
 fn describe(happening: &Happening, rules: &Ruleset) -> Option<String> {
     let (program, grid) = (&*rules.program, rules.program.table.grid);
     let names = |cells: &[Cell]| {
@@ -158,6 +165,7 @@ fn describe(happening: &Happening, rules: &Ruleset) -> Option<String> {
                 None => format!("Moves {seeds} from {from} to {}", names(to)),
             });
         }
+        Happening::Verdict => return Some("The result is settled".into()),
         Happening::Other(event) => event,
     };
     Some(match event {
