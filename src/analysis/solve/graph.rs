@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use web_time::Instant;
 
 use super::table::Key;
@@ -35,6 +35,16 @@ impl Links {
     pub(super) fn of(&self, id: Id) -> &[Id] {
         let first = id.checked_sub(1).map_or(0, |it| self.ends[it as usize]);
         &self.all[first as usize..self.ends[id as usize] as usize]
+    }
+
+    fn reached_from(&self, mut waiting: Vec<Id>) -> FxHashSet<Id> {
+        let mut reached = FxHashSet::default();
+        while let Some(id) = waiting.pop() {
+            if reached.insert(id) {
+                waiting.extend(self.of(id));
+            }
+        }
+        reached
     }
 
     fn reversed(&self) -> Links {
@@ -78,7 +88,8 @@ enum Waiting<const V: usize> {
 }
 
 impl Graph {
-    /// `None` if the rules do not end a circle, or there is too little memory or time.
+    /// `None` if the rules do not end a circle, if seats may be swapped in one, or if there is too
+    /// little memory or time.
     pub(super) fn new<const V: usize>(
         mut runner: Runner<V>,
         bytes: usize,
@@ -88,7 +99,7 @@ impl Graph {
         let (repetition, root) = (runner.program().first_repetition()?, runner.root);
         let (mut spots, mut next, mut obstacles) = (Vec::new(), Links::default(), BTreeSet::new());
         let mut positions = FxHashMap::from_iter([(key(&runner, &root), ROOT)]);
-        let mut ends = BTreeMap::new();
+        let (mut ends, mut before_swaps) = (BTreeMap::new(), Vec::new());
         let mut queue = VecDeque::from([root, root].map(Waiting::Position));
         let margin = |runner: &Runner<V>, node: &Node<V>| {
             result(runner, node).map(|it| if node.swapped { -it } else { it } as i16)
@@ -122,6 +133,7 @@ impl Graph {
                         runner.wind_back(bookmark);
                         continue;
                     }
+                    before_swaps.extend((sequel.swapped != node.swapped).then_some(id));
                     next.all.push(match positions.entry(key(&runner, &sequel)) {
                         Entry::Occupied(known) => {
                             runner.wind_back(bookmark);
@@ -146,8 +158,15 @@ impl Graph {
                 progress.say(&format!("{} positions listed", spots.len()));
             }
         }
+        // A position is listed once for each seating, but to the rules the two are a repetition.
+        let has_twin = |&[low, b, c]: &[u32; 3]| positions.contains_key(&[low ^ 1, b, c]);
+        let twins = positions.iter().filter(|it| !before_swaps.is_empty() && has_twin(it.0));
+        let twins = Vec::from_iter(twins.map(|(_, &id)| if id == ROOT { START } else { id }));
         drop((positions, queue));
-        Some(Graph { spots, previous: next.reversed(), next, repetition, obstacles })
+        let previous = next.reversed();
+        let leads_to_swap = previous.reached_from(before_swaps);
+        let is_sound = !twins.iter().any(|id| leads_to_swap.contains(id));
+        is_sound.then_some(Graph { spots, previous, next, repetition, obstacles })
     }
 }
 

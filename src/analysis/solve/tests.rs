@@ -97,6 +97,22 @@ fn scattered(rules: &Ruleset, seeds: u32, random: &mut Pcg64Mcg) -> Game {
 }
 
 #[test]
+fn a_position_repeats_whoever_sits_where() {
+    let text = "game \"It\"\nboard 2 x 3, store on the left\nstart 1 per pit\n\
+        sow clockwise, skip origin\nmark spot on pit 2 of own side\n\
+        rule note: on dropping if hand is not empty and last was empty or last mover is south\n  \
+        mark last as spot\nrule wait: when stuck\n  pass\n\
+        rule stay: on starting if origin holds 1\n  sow origin starting in origin\n\
+        rule change: as a move if own side holds 1\n  swap seats\n\
+        rule going_round: when a position occurs 2 times\n  \
+        for each player, capture own side\n  end game\n";
+    let rules = Ruleset::parse(text).unwrap();
+    let game = Game::from_position(&rules, "1-1-0-0-1-0-0-0-N last_mover=nobody").unwrap();
+    assert_eq!(minimax(&game, &mut 3000), Some(-1));
+    assert!(agrees_with_minimax(text, &game).is_some());
+}
+
+#[test]
 fn generated_games_that_circle_agree_with_minimax() {
     let tries: u64 = std::env::var("SOW_FUZZ").map_or(300, |tries| tries.parse().unwrap());
     let (mut tried, mut circling, mut exact) = (0, 0, 0);
