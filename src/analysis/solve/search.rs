@@ -302,13 +302,16 @@ impl<const V: usize> Search<'_, V> {
             let is_same_person = next.node.is_first_persons_move() == node.is_first_persons_move();
             let bounds = next.bounds.seen(is_same_person);
             if !next.is_leaf && !bounds.settles(threshold) {
-                self.prepare(&next.address);
                 self.candidates.push(Candidate { next, choice, is_same_person, is_stale });
             } else if suffices(choice, bounds, &mut found) {
                 return found;
             }
         }
 
+        // Asked for together, so that the waits for their pages overlap too.
+        for candidate in &self.candidates[start..] {
+            self.prepare(&candidate.next.address);
+        }
         // Look every sequel up before searching any: one may be known to be good enough.
         let mut order: SmallVec<[i64; 16]> = SmallVec::new();
         for (index, Candidate { next, choice, is_same_person, .. }) in
