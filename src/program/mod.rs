@@ -183,6 +183,7 @@ pub(crate) struct Uses {
     pub(crate) asks_from_pits: bool,
     pub(crate) sown: bool,
     pub(crate) beforehand: bool,
+    pub(crate) first_direction: bool,
     pub(crate) origin: bool,
     pub(crate) lap_start: bool,
     pub(crate) captured: bool,

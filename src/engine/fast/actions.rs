@@ -5,6 +5,7 @@ use super::builder::{Builder, Known};
 use super::memory::{number, set};
 use super::plan::{
     BAIL, Between, Edit, Exit, Group, Local, NO_LANE, NO_RULE, Next, Question, Reading, Step,
+    rule_bit,
 };
 use super::values::{Doubt, Term, Worked};
 use crate::board::{Cell, Player};
@@ -192,8 +193,30 @@ impl Builder<'_> {
         })
     }
 
+    /// Where a lap follows, its own step reports the rule.
     pub(super) fn fire(&mut self, rule: u8, next: Next) -> Next {
-        self.step(Step::Fire { rule, ends: false, next })
+        let mut step = self.steps[next as usize].clone();
+        match &mut step {
+            Step::Relay { relay, empty, .. } => {
+                relay.fired |= rule_bit(rule);
+                *empty = self.step(Step::Fire { rule, ends: false, next: *empty });
+            }
+            Step::Lift { rule: own, empty, .. } | Step::Scoop { rule: own, empty, .. }
+                if *own == rule && !self.fills_hand =>
+            {
+                *empty = self.step(Step::Fire { rule, ends: false, next: *empty });
+            }
+            _ => step = Step::Fire { rule, ends: false, next },
+        }
+        self.step(step)
+    }
+
+    /// Notes the direction in which a move begins, if any rule asks.
+    pub(super) fn set_off(&mut self, next: Next) -> Next {
+        match self.program.uses.first_direction {
+            true => self.step(Step::SetOff { origin: NO_LANE, next }),
+            false => next,
+        }
     }
 
     pub(super) fn put(&mut self, number: u8, (reading, plus): Term, rule: u8, next: Next) -> Next {
@@ -372,7 +395,7 @@ impl Builder<'_> {
         };
         if !moment.is_named_move() {
             let next = self.lap(seeds, start, inside, known, onward);
-            return self.step(Step::SetOff { origin: NO_LANE, next });
+            return self.set_off(next);
         }
         let known = Known { origin: Some(self.layout.cell(start)), ..known };
         let next = self.lap(seeds, start, inside, known, onward);

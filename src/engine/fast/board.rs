@@ -4,7 +4,8 @@ use wide::u8x16;
 
 use crate::board::{Cell, PitSet, Player};
 use crate::engine::position::Position;
-use crate::program::Program;
+use crate::limits;
+use crate::program::{ActionKind, Program};
 
 /// A set of lanes, a bit each.
 pub(in crate::engine) type Mask = u64;
@@ -174,6 +175,8 @@ pub(in crate::engine) struct Layout {
     pub(super) cells: Vec<Cell>,
     lanes: [Option<u8>; Cell::COUNT],
     first_store: u8,
+    /// The lanes that can have each mark. One that no rule puts down stays within its first pits.
+    pub(super) marks: [Mask; limits::MARKS],
 }
 
 impl Layout {
@@ -183,7 +186,14 @@ impl Layout {
         (0..).zip(&cells).for_each(|(lane, cell)| lanes[cell.index()] = Some(lane));
         let pits = program.table.tracks.pits.len();
         let first_store = if cells.len() > pits { pits as u8 } else { ASIDE };
-        Layout { cells, lanes, first_store }
+        let mut layout = Layout { cells, lanes, first_store, marks: [Mask::MAX; limits::MARKS] };
+        for (index, mark) in program.marks.iter().enumerate() {
+            let puts =
+                |it: &_| matches!(*it, ActionKind::Mark { mark, on: true, .. } if mark == index);
+            let first = layout.mask(mark.first).filter(|_| !program.has_action(&puts));
+            layout.marks[index] = first.unwrap_or(Mask::MAX);
+        }
+        layout
     }
 
     pub(in crate::engine) fn lane(&self, cell: Cell) -> Option<u8> {

@@ -11,7 +11,7 @@ use super::memory::{number, set};
 use super::plain::are_plain;
 use super::plan::{
     BAIL, Check, DONE, Edit, Exit, Expression, General, Group, Horizon, Landing, Landings, Local,
-    NO_LANE, NO_RULE, Next, Pair, Plan, Question, Reading, Setting, Step, landing_bit,
+    NO_LANE, NO_RULE, Next, Pair, Plan, Question, Reading, Relay, Setting, Step, landing_bit,
 };
 use super::skimming::Fork;
 use crate::board::{Cell, Player, Way};
@@ -115,6 +115,7 @@ pub(super) struct Builder<'a> {
     pub(super) looks_ahead: bool,
     pub(super) steps: Numbered<Step>,
     pub(super) tables: Numbered<Course>,
+    pub(super) relays: Numbered<Relay>,
     pub(super) routes: Numbered<Course>,
     pub(super) questions: Vec<Question>,
     pub(super) sowings: FxHashMap<Sowing, Result<Next, Next>>,
@@ -168,6 +169,7 @@ impl<const V: usize> Plan<V> {
             looks_ahead: false,
             steps: Numbered::default(),
             tables: Numbered::default(),
+            relays: Numbered::default(),
             routes: Numbered::default(),
             questions: Vec::new(),
             sowings: FxHashMap::default(),
@@ -183,11 +185,13 @@ impl<const V: usize> Plan<V> {
         for exit in [Exit::Done, Exit::Fail, Exit::Exempt, Exit::Bail, Exit::CutOff] {
             builder.step(Step::Exit(exit));
         }
+        builder.relays.number(Relay::default());
         let [south, north] = Player::PAIR.map(|it| builder.scored(it));
         let seats = Pair(Player::PAIR.map(|it| builder.seat(it)));
         let (laps, routes) = builder.finish_laps();
         let forgetting = builder.forgetting();
-        let Builder { steps: Numbered { all: steps, .. }, questions, general, .. } = builder;
+        let Builder { steps: Numbered { all: steps, .. }, relays, questions, general, .. } =
+            builder;
         let (uses, requires) =
             (program.uses, |it: &ActionKind| matches!(it, ActionKind::Require(_)));
         let refuses_from = |first: Moment| {
@@ -215,6 +219,7 @@ impl<const V: usize> Plan<V> {
             seats,
             steps,
             laps,
+            relays: relays.all,
             routes,
             questions,
             general,

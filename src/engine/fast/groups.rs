@@ -49,7 +49,10 @@ impl<'b> Builder<'b> {
             Pits::Side(who) => return of_player(set::SIDES, who),
             Pits::Claims(who) => return of_player(set::CLAIMS, who),
             Pits::Claimed => return Ok(Group { lanes: all, set: set::CLAIMED }),
-            Pits::Marked(mark) => return Ok(Group { lanes: all, set: set::MARKS + *mark as u8 }),
+            Pits::Marked(mark) => {
+                let lanes = all & self.layout.marks[*mark];
+                return Ok(Group { lanes, set: set::MARKS + *mark as u8 });
+            }
             Pits::Local(slot) => {
                 let Local::Pits(lanes) = known.locals[*slot] else { return Err(Doubt::NoShape) };
                 return Ok(Group { lanes, set: set::LOCALS + *slot as u8 });

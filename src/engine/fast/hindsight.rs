@@ -65,6 +65,7 @@ impl Builder<'_> {
     }
 
     fn shorten(&mut self, mut settled: Settled, mut step: Step, steps: u32) -> Next {
+        let was_hand_empty = settled.is_hand_empty;
         match step {
             Step::If(Check::Is(reading, between), yes, no) => {
                 if let Some(value) = settled.value(reading) {
@@ -96,6 +97,10 @@ impl Builder<'_> {
         for next in step.sequels_mut() {
             *next = self.shortened(settled, *next, steps);
         }
-        self.step(step)
+        if let Step::Fire { rule, ends: false, next } = step {
+            return self.fire(rule, next);
+        }
+        let relay = was_hand_empty.then(|| self.as_relay(&step)).flatten();
+        self.step(relay.unwrap_or(step))
     }
 }

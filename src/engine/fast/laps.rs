@@ -7,7 +7,7 @@ use super::hindsight::{MOST_STEPS, Settled};
 use super::memory::number;
 use super::plan::{
     BAIL, Between, Check, DONE, Exit, FAIL, Group, Landing, Landings, Lap, NO_LANE, NO_RULE, Next,
-    Passing, Reading, Route, Step, Stop, landing_bit,
+    Passing, Reading, Relay, Route, Step, Stop, landing_bit, rule_bit,
 };
 use super::values::{Doubt, Worked};
 use crate::board::{Cell, Player, Way};
@@ -36,10 +36,7 @@ pub(super) struct Course {
 enum Effect {
     /// Nothing, or an extra move by this rule.
     Quiet(u8),
-    Relay {
-        laps: u32,
-        rule: u8,
-    },
+    Relay(Relay),
     Busy,
 }
 
@@ -67,7 +64,7 @@ impl Builder<'_> {
                 false => it.step(Step::Lift { from, most, rule, start, next, empty }),
             })
         };
-        let alone = build(self, is_whole && !inside && !self.program.uses.sown);
+        let alone = build(self, is_whole && !self.program.uses.sown);
         if !self.fills_hand {
             return alone;
         }
@@ -81,11 +78,16 @@ impl Builder<'_> {
         start: u8,
         (known, inside, relay): (Known, bool, Option<(u8, Next)>),
     ) -> Result<Next, Next> {
-        if let Some((rule, empty)) = relay.filter(|_| self.program.at(Moment::OnLifting).is_empty())
+        if let Some((rule, empty)) = relay
+            && self.moment(Moment::OnLifting, known, DONE, BAIL) == DONE
             && let Some(whole) = self.split(known, &|it| {
                 let course = Course { lifted: Some(start), ..it.course(start, inside, known)? };
                 let laps = it.table(course).or(Err(Doubt::NoShape))?;
-                Ok(it.step(Step::Relay { laps, rule, start, empty }))
+                Ok(it.step(Step::Relay {
+                    relay: Relay { laps, fired: rule_bit(rule) },
+                    start,
+                    empty,
+                }))
             })
         {
             return Ok(whole);
@@ -99,6 +101,20 @@ impl Builder<'_> {
             Ok(it.step(step))
         });
         Err(self.moment(Moment::OnLifting, known, dropping.unwrap_or(BAIL), BAIL))
+    }
+
+    /// One step for a lap from an empty hand, if rules only fire between its lifting and its dropping.
+    pub(super) fn as_relay(&mut self, step: &Step) -> Option<Step> {
+        let Step::Scoop { rule, start, mut next, empty } = *step else { return None };
+        let mut fired = rule_bit(rule);
+        while let Step::Fire { rule, ends: false, next: later } = self.steps[next as usize] {
+            (fired, next) = (fired | rule_bit(rule), later);
+        }
+        let Step::Drop(laps @ 1..) = self.steps[next as usize] else { return None };
+        (!self.program.uses.sown).then_some(())?;
+        let course = self.tables[(laps / (self.total as u32 + 1) - 1) as usize].clone();
+        let laps = self.table(Course { lifted: Some(start), ..course }).ok()?;
+        Some(Step::Relay { relay: Relay { laps, fired }, start, empty })
     }
 
     fn course(&mut self, start: u8, inside: bool, known: Known) -> Worked<Course> {
@@ -238,18 +254,17 @@ impl Builder<'_> {
             _ => None,
         });
         let relay = effects.iter().rev().find_map(|it| match it.1 {
-            Effect::Relay { laps, rule } => Some((laps, rule)),
+            Effect::Relay(relay) => Some(relay),
             _ => None,
         });
-        let (rule, (relay_laps, relay_rule)) = (quiet.unwrap_or(NO_RULE), relay.unwrap_or((0, 0)));
+        let (rule, relay) = (quiet.unwrap_or(NO_RULE), relay.unwrap_or_default());
         let busy = other_than(&effects, Effect::Quiet(rule));
-        let relays =
-            !other_than(&effects, Effect::Relay { laps: relay_laps, rule: relay_rule }) & busy;
+        let relays = !other_than(&effects, Effect::Relay(relay)) & busy;
         let counts = Passing::of_landings(busy);
         let narrow = |at, lane| self.given(&Check::Holds(lane, counts), true, at, FORKS_NARROWED);
         let lanes = (telling == last).then_some(NO_LANE).into_iter().chain([telling]);
         let when_busy = lanes.fold(program, narrow);
-        let relay = relay_laps << 6 | u32::from(relay_rule);
+        let relay = self.relays.number(relay);
         let landing = Landing { program: when_busy, busy, relays, relay, rule, last, telling };
         *self.landings.entry((known, course.way)).or_insert((landing, program))
     }
@@ -258,7 +273,6 @@ impl Builder<'_> {
     fn relayed(&self, at: Next, last: u8, forks: u32) -> Option<u8> {
         match self.steps[at as usize] {
             Step::Relay { start, .. } => Some(start),
-            Step::Fire { next, .. } if forks > 0 => self.relayed(next, last, forks - 1),
             Step::If(_, yes, no) if forks > 0 => {
                 let starts = [yes, no].map(|it| self.relayed(it, last, forks - 1));
                 starts.into_iter().flatten().max_by_key(|&it| it == last)
@@ -284,14 +298,8 @@ impl Builder<'_> {
             _ if steps == 0 => Effect::Busy,
             Step::Exit(Exit::Done) => Effect::Quiet(NO_RULE),
             Step::Relay { start, empty, .. } if start == lanes[0] && count == 0 => onward(empty),
-            Step::Relay { laps, rule, start, .. } if start == lanes[0] => {
-                Effect::Relay { laps, rule }
-            }
+            Step::Relay { relay, start, .. } if start == lanes[0] => Effect::Relay(relay),
             Step::Sown(next) => onward(next),
-            Step::Fire { rule: fired, ends: false, next } => match onward(next) {
-                relay @ Effect::Relay { rule, .. } if rule == fired => relay,
-                _ => Effect::Busy,
-            },
             Step::Again { rule, next } => match onward(next) {
                 Effect::Quiet(_) => Effect::Quiet(rule),
                 _ => Effect::Busy,

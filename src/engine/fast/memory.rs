@@ -47,7 +47,8 @@ pub(in crate::engine) struct Memory {
 }
 
 impl Memory {
-    /// `None` if a counter is too high, a race is on or seeds are in hand.
+    /// `None` if a counter is too high, a race is on, seeds are in hand, or a mark is where play
+    /// could not have left it.
     pub(in crate::engine) fn pack(position: &Position, layout: &Layout) -> Option<Memory> {
         (position.race.is_none() && position.at(Cell::HAND) == 0).then_some(())?;
         let mut memory = Memory::default();
@@ -57,6 +58,8 @@ impl Memory {
         for (mask, set) in memory.sets[1..].iter_mut().zip(sets) {
             *mask = layout.mask(set)?;
         }
+        let mut marks = (set::MARKS..).zip(layout.marks);
+        marks.all(|(slot, lanes)| memory.set(slot) & !lanes == 0).then_some(())?;
         let counters = [
             (number::MOVE, position.moves),
             (number::TURNS, position.turns[0]),

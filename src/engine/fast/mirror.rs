@@ -91,7 +91,8 @@ impl<const V: usize> Mirror<'_, V> {
             let (south, north, is_sown_alike) =
                 (south.landing, north.landing, turned == north.change);
             let effects = |it: Landing| (it.busy, it.relays, it.rule);
-            self.unchecked.push(Twins::Tables(south.relay >> 6, north.relay >> 6));
+            let table = |it: Landing| self.plan.relays[it.relay as usize].laps;
+            self.unchecked.push(Twins::Tables(table(south), table(north)));
             is_sown_alike
                 && effects(south) == effects(north)
                 && [south.last, south.telling].map(|it| self.lane(it))
@@ -118,10 +119,10 @@ impl<const V: usize> Mirror<'_, V> {
                     && self.programs(next, other_next)
             }
             (
-                &Step::Relay { laps, start, empty, .. },
-                &Step::Relay { laps: other, start: other_start, empty: other_empty, .. },
+                &Step::Relay { relay, start, empty },
+                &Step::Relay { relay: other, start: other_start, empty: other_empty },
             ) => {
-                self.unchecked.push(Twins::Tables(laps, other));
+                self.unchecked.push(Twins::Tables(relay.laps, other.laps));
                 self.lane(start) == other_start && self.programs(empty, other_empty)
             }
             (&Step::Again { next, .. }, &Step::Again { next: other, .. })

@@ -126,8 +126,8 @@ impl<const V: usize> Plan<V> {
                 (sowing.last, sowing.landed) = (landing.last, board.at(landing.last));
                 return (landing, landing.is_busy(seeds));
             }
-            (table, lap_start) = (landing.relay >> 6, landing.telling);
-            rules |= 1 << (landing.relay & 63);
+            let relay = &self.relays[landing.relay as usize];
+            (table, lap_start, rules) = (relay.laps, landing.telling, rules | relay.fired);
         }
     }
 
@@ -156,10 +156,10 @@ impl<const V: usize> Plan<V> {
                     next
                 }
                 Step::Relay { start, empty, .. } if board.at(start) == 0 => empty,
-                Step::Relay { laps, rule, start, .. } if sowing.laps < most_laps => {
-                    (sowing.lap_start, fired) = (start, fired | 1 << (rule & 63));
+                Step::Relay { relay, start, .. } if sowing.laps < most_laps => {
+                    (sowing.lap_start, fired) = (start, fired | relay.fired);
                     let (landing, is_busy) =
-                        self.relay(laps, most_laps, (&mut board, &mut sowing, &mut fired));
+                        self.relay(relay.laps, most_laps, (&mut board, &mut sowing, &mut fired));
                     again = if again == NO_RULE && !is_busy { landing.rule } else { again };
                     if is_busy { landing.program } else { DONE }
                 }

@@ -20,6 +20,11 @@ pub(super) const EXEMPT: Next = 2;
 pub(super) const BAIL: Next = 3;
 pub(super) const CUT_OFF: Next = 4;
 
+#[inline(always)]
+pub(in crate::engine) fn rule_bit(rule: u8) -> u64 {
+    1 << (rule & 63) & !(1 << NO_RULE)
+}
+
 /// What a plan takes for granted, beyond its ruleset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::engine) struct Setting {
@@ -272,10 +277,9 @@ pub(super) enum Step {
         origin: u8,
         next: Next,
     },
-    /// A whole lap from one pit, by the table that starts at `laps`.
+    /// A whole lap from one pit.
     Relay {
-        laps: u32,
-        rule: u8,
+        relay: Relay,
         start: u8,
         empty: Next,
     },
@@ -348,6 +352,13 @@ pub(in crate::engine) enum Exit {
     TooManyMoves,
 }
 
+/// The table of laps from a pit, and the rules that fire if it has seeds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Relay {
+    pub(super) laps: u32,
+    pub(super) fired: u64,
+}
+
 /// All that follows from sowing so many seeds from one pit.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lap<const V: usize> {
@@ -366,7 +377,7 @@ pub(super) struct Landing {
     pub(super) busy: Landings,
     /// Those of them at which it only sows on from that pit.
     pub(super) relays: Landings,
-    /// The table by which it does, and in the lowest six bits the rule. A lap is then 32 bytes.
+    /// How it does, as an index into [`Plan::relays`]. A lap is then 32 bytes.
     pub(super) relay: u32,
     pub(super) rule: u8,
     pub(super) last: u8,
@@ -556,6 +567,7 @@ pub(in crate::engine) struct Plan<const V: usize> {
     pub(super) may_ask: Horizon,
     pub(super) may_refuse: Option<Horizon>,
     pub(super) laps: Vec<Lap<V>>,
+    pub(super) relays: Vec<Relay>,
     pub(super) routes: Vec<Route>,
     pub(super) questions: Vec<Question>,
     pub(super) general: Vec<General>,

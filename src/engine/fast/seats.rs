@@ -7,7 +7,7 @@ use super::hindsight::Settled;
 use super::memory::{number, set};
 use super::plan::{
     BAIL, Calm, Check, DONE, EXEMPT, Edit, Exit, FAIL, Group, MoveFilter, NO_LANE, NO_RULE,
-    NamedMove, Next, Reading, Seat, Start, Step,
+    NamedMove, Next, Reading, Relay, Seat, Start, Step,
 };
 use super::values::Doubt;
 use crate::board::{Player, Way};
@@ -88,8 +88,12 @@ impl Builder<'_> {
         let program =
             if fixed.is_some() { next } else { self.split(known, &steered).unwrap_or(BAIL) };
         let program = self.knowing(settled, program);
-        if let Step::SetOff { next, .. } = self.steps[program as usize]
-            && let Step::Relay { laps, rule: NO_RULE, start, .. } = self.steps[next as usize]
+        let sowing = match self.steps[program as usize] {
+            Step::SetOff { next, .. } => next,
+            _ => program,
+        };
+        if let Step::Relay { relay: Relay { laps, fired: 0 }, start, .. } =
+            self.steps[sowing as usize]
             && start == lane
             && fixed.is_some()
         {
@@ -101,7 +105,7 @@ impl Builder<'_> {
     /// The end of a move that sows nothing.
     fn without_sowing(&mut self, known: Known) -> Next {
         let next = self.after_moving(Known { origin: None, ..known });
-        self.step(Step::SetOff { origin: NO_LANE, next })
+        self.set_off(next)
     }
 
     fn named_moves(&mut self, moment: Moment, known: Known) -> Vec<NamedMove> {

@@ -104,9 +104,9 @@ impl<const V: usize> Context<'_, V> {
                     next
                 }
                 Step::Relay { start, empty, .. } if ply.board.at(start) == 0 => empty,
-                Step::Relay { laps, rule, start, .. } => {
-                    ply.fire_if(true, rule);
-                    self.relay(laps, start, ply)
+                Step::Relay { relay, start, .. } => {
+                    ply.fired |= relay.fired;
+                    self.relay(relay.laps, start, ply)
                 }
                 Step::Lift { from, most, rule, start, next, empty } => {
                     let taken = ply.board.take(from.among(&ply.memory), ply.memory.most(most));

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::{Choice, Node, Runner, Tally};
 use crate::engine::fast::board::{Board, Mask, lanes};
 use crate::engine::fast::plain::Sown;
-use crate::engine::fast::plan::NO_RULE;
+use crate::engine::fast::plan::{NO_RULE, rule_bit};
 
 impl<const V: usize> Runner<V> {
     /// Makes each move with its captures, for a caller that wants nothing of what follows.
@@ -48,7 +48,7 @@ impl<const V: usize> Runner<V> {
         if let Some((Sown { board, rule, .. }, fired)) = self.plain_move(node, choice)
             && let Some(next) = self.finish_plainly(node, board, rule != NO_RULE)
         {
-            tally.fired(fired | 1 << (rule & 63) & !(1 << NO_RULE));
+            tally.fired(fired | rule_bit(rule));
             return next;
         }
         self.play_slowly(*node, choice, tally)

@@ -4,7 +4,7 @@ use super::dice::Window;
 use super::{Choice, Frame, Node, Runner, Standing, Tally};
 use crate::board::Player;
 use crate::engine::fast::board::Mask;
-use crate::engine::fast::plan::{Calm, Exit, NO_RULE, Pair, Start};
+use crate::engine::fast::plan::{Calm, Exit, NO_RULE, Pair, Start, rule_bit};
 use crate::engine::fast::play::Context;
 use crate::engine::history::turn_print;
 
@@ -128,7 +128,7 @@ impl<const V: usize> Runner<V> {
             }
             match fired {
                 0 => dice.fired_alone(sown.rule),
-                _ => dice.fired(fired | 1 << (sown.rule & 63) & !(1 << NO_RULE)),
+                _ => dice.fired(fired | rule_bit(sown.rule)),
             }
             (board, legal, mover, plies) = (sown.board, moves, next_mover, plies - 1);
             if plies == 0 {

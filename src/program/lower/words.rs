@@ -197,7 +197,7 @@ impl Lowerer<'_> {
                 if let Some(usual) = usual.filter(|_| !turns_at(|at| at == Moment::OnStarting)) {
                     return Ok(usual);
                 }
-                self.sees_move = true;
+                (self.sees_move, self.uses.first_direction) = (true, true);
                 Ok(Value::At(Tense::Afterwards, Box::new(Value::Fact(Fact::FirstDirection))))
             }
             (_, Some(usual)) if !turns_at(|_| true) => Ok(usual),
