@@ -4,8 +4,8 @@ use super::board::Mask;
 use super::builder::{Builder, Known};
 use super::memory::{number, set};
 use super::plan::{
-    BAIL, Between, Edit, Exit, Group, Local, NO_LANE, NO_RULE, Next, Question, Reading, Step,
-    rule_bit,
+    BAIL, Between, Edit, Exit, Group, Local, NO_LANE, NO_RULE, Next, Question, Reading, Relay,
+    Step, rule_bit,
 };
 use super::values::{Doubt, Term, Worked};
 use crate::board::{Cell, Player};
@@ -196,18 +196,14 @@ impl Builder<'_> {
     /// Where a lap follows, its own step reports the rule.
     pub(super) fn fire(&mut self, rule: u8, next: Next) -> Next {
         let mut step = self.steps[next as usize].clone();
-        match &mut step {
-            Step::Relay { relay, empty, .. } => {
-                relay.fired |= rule_bit(rule);
-                *empty = self.step(Step::Fire { rule, ends: false, next: *empty });
-            }
-            Step::Lift { rule: own, empty, .. } | Step::Scoop { rule: own, empty, .. }
-                if *own == rule && !self.fills_hand =>
-            {
-                *empty = self.step(Step::Fire { rule, ends: false, next: *empty });
-            }
-            _ => step = Step::Fire { rule, ends: false, next },
-        }
+        let (Step::Relay { relay: Relay { fired, .. }, empty, .. }
+        | Step::Lift { fired, empty, .. }
+        | Step::Scoop { fired, empty, .. }) = &mut step
+        else {
+            return self.step(Step::Fire { rule, ends: false, next });
+        };
+        *fired |= rule_bit(rule);
+        *empty = self.step(Step::Fire { rule, ends: false, next: *empty });
         self.step(step)
     }
 

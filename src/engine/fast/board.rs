@@ -68,13 +68,6 @@ impl<const V: usize> Board<V> {
         self.lanes_where(|_, lanes| lanes.max(least).min(most).cmp_eq(lanes))
     }
 
-    /// The lanes that hold more than a count.
-    #[inline(always)]
-    pub(super) fn above(&self, count: u8) -> Mask {
-        let count = u8x16::splat(count);
-        !self.lanes_where(|_, lanes| lanes.min(count).cmp_eq(lanes))
-    }
-
     /// The lanes that would hold 128 or more with these seeds added.
     #[inline(always)]
     pub(super) fn half_full(&self, more: &Self) -> Mask {

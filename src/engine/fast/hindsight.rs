@@ -100,7 +100,7 @@ impl Builder<'_> {
         if let Step::Fire { rule, ends: false, next } = step {
             return self.fire(rule, next);
         }
-        let relay = was_hand_empty.then(|| self.as_relay(&step)).flatten();
-        self.step(relay.unwrap_or(step))
+        let step = self.joined(step, was_hand_empty);
+        self.step(step)
     }
 }

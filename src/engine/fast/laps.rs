@@ -60,8 +60,8 @@ impl Builder<'_> {
                 *it.sowings.entry(key).or_insert(built)
             });
             next.unwrap_or_else(|next| match is_whole {
-                true => it.step(Step::Scoop { rule, start, next, empty }),
-                false => it.step(Step::Lift { from, most, rule, start, next, empty }),
+                true => it.step(Step::Scoop { rule, fired: 0, start, next, empty }),
+                false => it.step(Step::Lift { from, most, rule, fired: 0, start, next, empty }),
             })
         };
         let alone = build(self, is_whole && !self.program.uses.sown);
@@ -103,18 +103,27 @@ impl Builder<'_> {
         Err(self.moment(Moment::OnLifting, known, dropping.unwrap_or(BAIL), BAIL))
     }
 
-    /// One step for a lap from an empty hand, if rules only fire between its lifting and its dropping.
-    pub(super) fn as_relay(&mut self, step: &Step) -> Option<Step> {
-        let Step::Scoop { rule, start, mut next, empty } = *step else { return None };
-        let mut fired = rule_bit(rule);
-        while let Step::Fire { rule, ends: false, next: later } = self.steps[next as usize] {
-            (fired, next) = (fired | rule_bit(rule), later);
+    /// The same step, with whatever rules only fire before the first seed falls.
+    pub(super) fn joined(&mut self, mut step: Step, is_hand_empty: bool) -> Step {
+        if let Step::Lift { fired, next, .. } | Step::Scoop { fired, next, .. } = &mut step {
+            while let Step::Fire { rule, ends: false, next: later } = self.steps[*next as usize] {
+                (*fired, *next) = (*fired | rule_bit(rule), later);
+            }
         }
-        let Step::Drop(laps @ 1..) = self.steps[next as usize] else { return None };
-        (!self.program.uses.sown).then_some(())?;
-        let course = self.tables[(laps / (self.total as u32 + 1) - 1) as usize].clone();
-        let laps = self.table(Course { lifted: Some(start), ..course }).ok()?;
-        Some(Step::Relay { relay: Relay { laps, fired }, start, empty })
+        if let Step::Scoop { rule, fired, start, next, empty } = step
+            && let Step::Drop(laps @ 1..) = self.steps[next as usize]
+            && is_hand_empty
+            && !self.program.uses.sown
+            && let course = self.tables[(laps / (self.total as u32 + 1) - 1) as usize].clone()
+            && let Ok(laps) = self.table(Course { lifted: Some(start), ..course })
+        {
+            return Step::Relay {
+                relay: Relay { laps, fired: fired | rule_bit(rule) },
+                start,
+                empty,
+            };
+        }
+        step
     }
 
     fn course(&mut self, start: u8, inside: bool, known: Known) -> Worked<Course> {

@@ -157,7 +157,7 @@ impl<const V: usize> Context<'_, V> {
             } else if filter.needs_lines {
                 return self.with_choices(legal, &seat.filters[index..], ply, lines);
             }
-            let passing = legal & ply.board.above(filter.in_doubt[1]);
+            let passing = legal & !ply.board.holding([0, filter.in_doubt[1]]);
             legal = self.sift_pits(filter, legal, passing, ply)?;
             exceeded = if legal == passing { filter.in_doubt[1] } else { exceeded };
         }
@@ -337,7 +337,7 @@ impl<const V: usize> Context<'_, V> {
         ply: &mut Ply<V>,
     ) -> Option<Mask> {
         let [least, most] = filter.in_doubt;
-        let in_doubt = if least > most { 0 } else { ply.board.above(least - 1) };
+        let in_doubt = if least > most { 0 } else { ply.board.holding([least, most]) };
         let kept = match legal & !passing & in_doubt {
             0 => passing,
             in_doubt => passing | self.passing_pits(filter, in_doubt, ply)?,

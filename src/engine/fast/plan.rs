@@ -283,11 +283,12 @@ pub(super) enum Step {
         start: u8,
         empty: Next,
     },
-    /// Takes seeds into the hand, and begins a lap with them.
+    /// Takes seeds into the hand, and begins a lap with them. The rules `fired` fire if one begins.
     Lift {
         from: Group,
         most: Option<u8>,
         rule: u8,
+        fired: u64,
         start: u8,
         next: Next,
         empty: Next,
@@ -295,6 +296,7 @@ pub(super) enum Step {
     /// The same with all the seeds of one pit.
     Scoop {
         rule: u8,
+        fired: u64,
         start: u8,
         next: Next,
         empty: Next,

@@ -108,13 +108,13 @@ impl<const V: usize> Context<'_, V> {
                     ply.fired |= relay.fired;
                     self.relay(relay.laps, start, ply)
                 }
-                Step::Lift { from, most, rule, start, next, empty } => {
+                Step::Lift { from, most, rule, fired, start, next, empty } => {
                     let taken = ply.board.take(from.among(&ply.memory), ply.memory.most(most));
                     self.deliver(taken, NO_LANE, rule, ply);
-                    self.begin_lap(start, next, empty, ply)
+                    self.begin_lap(start, fired, [next, empty], ply)
                 }
-                Step::Scoop { rule, start, next, empty } => {
-                    self.scoop(rule, start, next, empty, ply)
+                Step::Scoop { rule, fired, start, next, empty } => {
+                    self.scoop(rule, start, fired, [next, empty], ply)
                 }
                 Step::Drop(laps) => {
                     let seeds = std::mem::take(&mut ply.sowing.hand);
@@ -154,24 +154,25 @@ impl<const V: usize> Context<'_, V> {
         &self,
         rule: u8,
         start: u8,
-        next: Next,
-        empty: Next,
+        fired: u64,
+        sequels: [Next; 2],
         ply: &mut Ply<V>,
     ) -> Next {
         let seeds = ply.board.lift(start);
         ply.sowing.hand += seeds;
         ply.fire_if(seeds > 0, rule);
-        self.begin_lap(start, next, empty, ply)
+        self.begin_lap(start, fired, sequels, ply)
     }
 
     #[inline(always)]
-    fn begin_lap(&self, start: u8, next: Next, empty: Next, ply: &mut Ply<V>) -> Next {
+    fn begin_lap(&self, start: u8, fired: u64, [next, empty]: [Next; 2], ply: &mut Ply<V>) -> Next {
         if ply.sowing.hand == 0 {
             return empty;
         } else if ply.sowing.laps >= self.most_laps {
             return CUT_OFF;
         }
         (ply.sowing.laps, ply.sowing.lap_start) = (ply.sowing.laps + 1, start);
+        ply.fired |= fired;
         next
     }
 

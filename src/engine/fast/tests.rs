@@ -235,8 +235,9 @@ fn generated_rulesets_play_the_same_packed() {
         let rules = Ruleset::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
         packed += u64::from(packed_share(&text, &rules, 2) > 0.5);
         // Here play goes from one engine to the other.
-        let text = rarer(seed);
-        if let Some(rules) = (seed % 8 == 0).then(|| Ruleset::parse(&text).ok()).flatten() {
+        if let Some(text) = (seed % 8 == 0).then(|| rarer(seed))
+            && let Ok(rules) = Ruleset::parse(&text)
+        {
             packed_share(&text, &rules, 2);
         }
     }

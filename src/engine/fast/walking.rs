@@ -14,10 +14,10 @@ impl<const V: usize> Context<'_, V> {
             let Some(last) = self.walk(&plan.routes[route as usize], ply) else { return BAIL };
             let at = self.land(last.landing, ply);
             let at = plan.skim_ply(at, ply);
-            let Step::Scoop { rule, start, next, empty } = plan.steps[at as usize] else {
+            let Step::Scoop { rule, fired, start, next, empty } = plan.steps[at as usize] else {
                 return at;
             };
-            let at = self.scoop(rule, start, next, empty, ply);
+            let at = self.scoop(rule, start, fired, [next, empty], ply);
             let Step::Walk(onward) = plan.steps[at as usize] else { return at };
             route = onward;
         }
