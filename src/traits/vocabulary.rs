@@ -8,14 +8,14 @@ use super::tokens::{Token, tokens};
 use crate::syntax::properties::Verb;
 
 /// In the order in which a draft writes their rules.
-pub(super) const FILES: [&str; 6] = [
+pub(super) const FILES: [&str; 5] = [
     include_str!("../../grammar/traits/blanks.txt"),
     include_str!("../../grammar/traits/board.txt"),
     include_str!("../../grammar/traits/sowing.txt"),
     include_str!("../../grammar/traits/capturing.txt"),
     include_str!("../../grammar/traits/endings.txt"),
-    include_str!("../../grammar/traits/assumptions.txt"),
 ];
+const ASSUMPTIONS: &str = include_str!("../../grammar/traits/assumptions.txt");
 
 pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(Vocabulary::load);
 
@@ -67,7 +67,7 @@ pub(crate) struct Qualifier {
 impl Vocabulary {
     fn load() -> Vocabulary {
         let (mut loaded, mut kinds, mut topic) = (Vocabulary::default(), Vec::new(), "");
-        for entry in FILES.into_iter().flat_map(outline::read) {
+        for entry in FILES.into_iter().chain([ASSUMPTIONS]).flat_map(outline::read) {
             let (key, name) = entry.line.split_once(' ').expect("each entry has a name");
             match key {
                 "topic" => topic = name,

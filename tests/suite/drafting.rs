@@ -33,7 +33,7 @@ fn a_draft_owns_up_to_what_it_left_out_or_guessed() {
         "# TODO (not read): The elder sows backwards.",
         "# TODO (the draft contradicts it): Each player owns 3 pits.",
         "board 2 x 5\n  cite \"2x5 board.\"",
-        "sow anticlockwise\n  assumed \"No sentence gives the direction.\"",
+        "sow anticlockwise\n  assumed \"No sentence that was read gives the direction.\"",
     ] {
         assert!(draft.contains(wanted), "{wanted}\n{draft}");
     }

@@ -126,7 +126,7 @@ fn gather(materials: &mut [Material]) -> Vec<Piece> {
     if players > Some(2) {
         lines.push((
             "side equal shares".into(),
-            Why::Assumed("No sentence says whose the pits are."),
+            Why::Assumed("No sentence that was read says whose the pits are."),
         ));
     }
     for assumption in &VOCABULARY.assumptions {
