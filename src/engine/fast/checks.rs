@@ -37,7 +37,8 @@ impl<const V: usize> Context<'_, V> {
                 let before = self.before?;
                 ply.board != *before.board || ply.memory.differs_from(before.memory)
             }
-            _ => unreachable!("it is skimmed"),
+            // The others are skimmed.
+            _ => return None,
         })
     }
 

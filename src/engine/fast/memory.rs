@@ -123,8 +123,7 @@ impl Memory {
             position.claims[player] = layout.places(self.set(set::CLAIMS + player as u8));
             position.turns[player] = self.number(number::TURNS + player as u8) as u16 - 1;
             if !layout.has_stores() {
-                let seeds = self.set(set::STORES).to_le_bytes()[player.index()];
-                position.seeds[Cell::store(player).index()] = seeds.into();
+                position.seeds[Cell::store(player).index()] = self.stored(player).into();
             }
         }
         for (slot, mark) in (set::MARKS..).zip(&mut position.marks) {
@@ -158,6 +157,10 @@ impl Memory {
     #[inline(always)]
     pub(super) fn store(&mut self, player: u8, seeds: u8) {
         *self.set_mut(set::STORES) += u64::from(seeds) << (8 * (player & 1));
+    }
+
+    fn stored(&self, player: Player) -> u8 {
+        (self.set(set::STORES) >> (8 * player.index())) as u8
     }
 
     /// The seeds that a step takes from each place.

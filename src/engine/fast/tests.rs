@@ -208,6 +208,13 @@ fn speed_follows_the_shape_of_rules_and_not_their_names() {
              pit after last\n  capture 1 from hole\n  \
              capture 1 from first pit of (board where pit holds more than seeds in last)",
         ),
+        // Rules on lifting that only fire, or that concern one pit.
+        (
+            "kalah",
+            "mark nest on pit 3 of own row\nrule turn: on lifting\n  go anticlockwise\n\
+             rule leave: on lifting if lap start is nest\n  unmark lap start as nest\n\
+             rule on: on landing if last holds 6 and last is not nest\n  sow last starting in last",
+        ),
         // So many pits that the stores have no lanes.
         ("oware", "board 2 x 32\nstart 2 per pit"),
         // A chain of steps far longer than the stack is deep.
@@ -224,6 +231,15 @@ fn speed_follows_the_shape_of_rules_and_not_their_names() {
             Ruleset::parse(&format!("game \"Renamed\"\nextends \"{game}\"\n{changes}")).unwrap();
         assert!(packed_share(changes, &rules, 20) > 0.85, "{game}: {changes}");
     }
+}
+
+#[test]
+fn a_mark_counts_where_play_could_not_have_left_it() {
+    let text = "game \"Nests\"\nextends \"kalah\"\nmark nest on pit 1 of own row\n\
+                rule rob: on landing if last is nest\n  capture last\n  unmark last as nest";
+    let rules = Ruleset::parse(text).unwrap();
+    let game = Game::from_position(&rules, "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S nest=E,c").unwrap();
+    assert!(game.run(Some(300), Compare { name: text, games: 20 }) > 0.0);
 }
 
 #[test]
