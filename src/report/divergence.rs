@@ -3,6 +3,7 @@
 use super::diagram;
 use super::narration::Narrator;
 use crate::analysis::diff::{Aspect, Comparison, Divergence};
+use crate::board::Grid;
 use crate::engine::Game;
 use crate::program::RuleId;
 use crate::text::words::{as_sentence, count, list, wrapped};
@@ -34,12 +35,12 @@ pub(crate) fn events(divergence: &Divergence, side: usize) -> Vec<String> {
     let (game, other) = (&divergence.after.0[side], &divergence.after.0[1 - side]);
     let mut told =
         last_ply(divergence, side).map_or(Vec::new(), |(game, ply)| narrated(game, ply).1);
-    let declared = |keyword| {
-        let place = game.rules.place(game.rules.model.declaration(keyword)?.span);
-        Some(format!("Its `{keyword}` is on line {} of {}.", place.line, place.file))
-    };
-    match (divergence.aspect, &divergence.before) {
-        (Aspect::Moves, _) => {
+    match divergence.aspect {
+        Aspect::Moves => {
+            let allowed = list(only_in(game, other).iter().take(6), "or");
+            told.extend(
+                (!allowed.is_empty()).then(|| format!("{} may play {allowed}.", game.mover())),
+            );
             let refusals =
                 only_in(other, game).into_iter().filter_map(|it| game.find_move(&it).err());
             told.extend(
@@ -48,18 +49,33 @@ pub(crate) fn events(divergence: &Divergence, side: usize) -> Vec<String> {
                     .map(|it| format!("{}.", as_sentence(&it.problems()[0].to_string()))),
             );
         }
-        (Aspect::Board, _) => told.extend(declared("board")),
-        (Aspect::Seeds, None) => told.extend(declared("start")),
+        Aspect::Board => {
+            let Grid { rows, columns, .. } = game.program().table.grid;
+            told.push(format!("The board is {rows} x {columns}."));
+        }
         _ => {}
     }
     told
+}
+
+/// Where a ruleset declares what differs before any move.
+fn declared(divergence: &Divergence, side: usize) -> Option<String> {
+    let keyword = match (divergence.aspect, &divergence.before) {
+        (Aspect::Board, _) => "board",
+        (Aspect::Seeds, None) => "start",
+        _ => return None,
+    };
+    let rules = &divergence.after.0[side].rules;
+    let place = rules.place(rules.model.declaration(keyword)?.span);
+    Some(format!("Its `{keyword}` is on line {} of {}.", place.line, place.file))
 }
 
 /// Both boards as they stand at the parting, each under its title.
 pub(super) fn both(divergence: &Divergence, titles: [&str; 2], margin: &str) -> String {
     let inner = format!("{margin}  ");
     let one = |side: usize| {
-        let told: String = events(divergence, side).iter().map(|it| wrapped(&inner, it)).collect();
+        let told = events(divergence, side).into_iter().chain(declared(divergence, side));
+        let told: String = told.map(|it| wrapped(&inner, &it)).collect();
         format!(
             "{margin}{}:\n{told}{}",
             titles[side],

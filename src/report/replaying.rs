@@ -99,8 +99,10 @@ pub(crate) fn about_slips(
 fn slips(corrections: &Corrections, reading: &Reading) -> String {
     let ((lead, scope), found) = (about_slips(corrections, reading), &corrections.found);
     let mut text = format!("  {lead}\n");
-    text.extend(found.iter().take(CORRECTIONS_SHOWN).map(|it| format!("    - {it}\n")));
-    match found.len().saturating_sub(CORRECTIONS_SHOWN) {
+    // To say that there is one more would take its line.
+    let shown = if found.len() > CORRECTIONS_SHOWN + 1 { CORRECTIONS_SHOWN } else { found.len() };
+    text.extend(found[..shown].iter().map(|it| format!("    - {it}\n")));
+    match found.len() - shown {
         0 => text.extend(scope.map(|it| format!("    {it}\n"))),
         more => text += &format!("    - or with one of {more} more; --json lists them\n"),
     }

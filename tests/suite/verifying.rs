@@ -343,6 +343,20 @@ fn open_questions_are_found_and_a_settled_assumption_is_reported() {
 }
 
 #[test]
+fn a_question_says_how_each_reading_answers_it() {
+    let rules = "game \"Small\"\nboard 2 x 5\nstart 3 per pit\nsow anticlockwise\n\
+                 use singles_last, capture_opposite, stuck_ends_game";
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("small.sow");
+    std::fs::write(&file, rules).unwrap();
+    let told =
+        sow_reading(&["verify", file.to_str().unwrap(), "-"], "Sowing is anticlockwise.").out;
+    assert!(told.contains("As written: The board is 2 x 5."), "{told}");
+    let allowed = |who| told.contains(&format!("Without it: {who} may play "));
+    assert!(allowed("South") || allowed("North"), "{told}");
+}
+
+#[test]
 fn diff_finds_a_game_and_says_whether_it_is_shortest() {
     let diff = |more: &[&str]| sow(&[&["diff", "--json"], more].concat());
     let output = diff(&["uril", "kalah"]);
