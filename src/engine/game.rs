@@ -106,6 +106,11 @@ impl Game {
         game
     }
 
+    /// As if no position had come up yet.
+    pub(crate) fn without_past(&self) -> Game {
+        Game { history: History::default(), ..self.clone() }
+    }
+
     fn meter(&self) -> Meter {
         Meter::new(self.budget).with_patience(if self.rules.is_patient {
             limits::RELAY_STEPS

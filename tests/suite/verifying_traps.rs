@@ -379,3 +379,37 @@ fn a_true_sentence_is_not_taken_for_a_false_one_that_is_worded_alike() {
         assert_eq!(of_game("kalah", prose), [Verdict::Unread], "{prose}");
     }
 }
+
+#[test]
+fn play_that_ends_soon_after_a_position_came_back_was_not_ended_by_repetition() {
+    let of_repetition = |game: &Ruleset| {
+        ["each player takes the seeds on their own side", "the seeds left count for nobody"]
+            .map(|it| verdicts(game, &format!("When a repetition ends play, {it}."))[0])
+    };
+    // None of these has a rule on repetition.
+    for game in ["ako-okwe", "deka", "erherhe", "eson-xorgol", "pandi", "uthi", "walak-pussa"] {
+        assert_eq!(of_repetition(&Ruleset::load(game).unwrap()), [Verdict::Untested; 2], "{game}");
+    }
+    let oware = Ruleset::load("oware").unwrap();
+    assert_eq!(of_repetition(&oware), [Verdict::Holds, Verdict::Contradicted]);
+}
+
+#[test]
+fn a_position_is_counted_through_any_pass() {
+    // In this game a player with only single seeds passes.
+    let ends_at =
+        |times| of_game("i", &format!("When a position comes up {times} times, the game ends."))[0];
+    assert_eq!([ends_at(2), ends_at(3)], [Verdict::Contradicted, Verdict::Holds]);
+}
+
+#[test]
+fn a_count_of_moves_ends_play_that_goes_round() {
+    let counted = rules(
+        "game \"Counted\"\nboard 2 x 6\nstart 4 per pit\nsow anticlockwise\nremember idle = 0\n\
+         rule count: after moving\n  set idle to idle + 1\n\
+         rule twos: on landing if last holds 2\n  capture last\n  set idle to 0\n\
+         rule limit: between moves if idle is at least 100\n  end game\nuse passing, stuck_ends_game",
+    );
+    let prose = "If play goes round in circles, sooner or later the game ends.";
+    assert_eq!(verdicts(&counted, prose), [Verdict::Holds]);
+}
