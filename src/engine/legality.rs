@@ -49,7 +49,7 @@ struct Midway {
 }
 
 /// For each move, once a rule has looked at any.
-type Foresight = SmallVec<[OnceCell<Box<Foreseen>>; 16]>;
+type Outlooks = SmallVec<[OnceCell<Box<Foreseen>>; 16]>;
 
 impl Trial<'_> {
     pub(super) fn outcome(&self) -> &(Position, Sowing) {
@@ -193,27 +193,35 @@ impl Search<'_> {
         let mut compulsory = offered(Moment::AsTheOnlyMove).peekable();
         if compulsory.peek().is_some() {
             compulsory.try_for_each(|opening| {
-                self.branch(Move::plain(opening), None, moves, on_barred)
+                self.branch(Move::plain(opening), None, 0, moves, on_barred)
             })?;
-            if moves.iter().any(Move::is_lot_for_players) {
+            if moves.len() <= limits::MOVES && moves.iter().any(Move::is_lot_for_players) {
                 moves.retain(Move::is_lot_for_players);
             }
         } else {
             let pits = self.view().set(&program.play_from) - position.closed - position.claimed();
+            // A pit with too many moves may yet be barred, so it must not crowd out the others.
+            let may_bar = program.filters.iter().any(Filter::goes_by_pit);
             for &pit in &program.table.tracks.orders[position.mover] {
                 if pits.contains(pit) && position.at(pit) > 0 {
-                    self.branch(Move::plain(Opening::Pit(pit)), None, moves, on_barred)?;
+                    let uncounted = if may_bar { moves.len() } else { 0 };
+                    self.branch(Move::plain(Opening::Pit(pit)), None, uncounted, moves, on_barred)?;
                 }
             }
-            let mut foreseen = Foresight::new();
-            for filter in
-                program.filters.iter().filter(|it| !(it.sees_replies && self.ply.is_for_replies))
+            let mut foreseen = Outlooks::new();
+            for filter in program
+                .filters
+                .iter()
+                .filter(|it| !(it.foresight.sees_replies && self.ply.is_for_replies))
             {
                 self.sift(filter, moves, &mut foreseen, on_barred);
             }
             for opening in offered(Moment::AsAMove) {
-                self.branch(Move::plain(opening), None, moves, on_barred)?;
+                self.branch(Move::plain(opening), None, 0, moves, on_barred)?;
             }
+        }
+        if moves.len() > limits::MOVES {
+            return cut_off();
         }
         if program.uses.asks_early || program.uses.asks_late {
             mark_forced(moves);
@@ -221,12 +229,14 @@ impl Search<'_> {
         self.meter.check()
     }
 
-    /// Adds every way of completing a move, found by playing it until it asks.
+    /// Adds every way of completing a move, found by playing it until it asks. It stops once there are
+    /// too many moves besides the first `uncounted`.
     #[inline]
     fn branch(
         &self,
         start: Move,
         from: Option<&Midway>,
+        uncounted: usize,
         moves: &mut Vec<Move>,
         on_barred: OnBarred,
     ) -> Played<()> {
@@ -235,8 +245,10 @@ impl Search<'_> {
             moves.push(start);
             return Ok(());
         }
-        if moves.len() >= limits::MOVES || self.meter.is_spent() {
+        if self.meter.is_spent() {
             return cut_off();
+        } else if moves.len() > uncounted + limits::MOVES {
+            return Ok(());
         }
         let mut latest = None;
         let (tried, _) = self.try_out(&start, self.ply.most_laps, |turn| {
@@ -270,7 +282,7 @@ impl Search<'_> {
                 for answer in answers {
                     let mut longer = start.clone();
                     longer.answers.push(answer);
-                    self.branch(longer, latest.as_ref().or(from), moves, on_barred)?;
+                    self.branch(longer, latest.as_ref().or(from), uncounted, moves, on_barred)?;
                 }
             }
             Err(Halt::Refused(rule, span)) => on_barred(&start, rule, span),
@@ -283,11 +295,14 @@ impl Search<'_> {
         &self,
         filter: &Filter,
         moves: &mut Vec<Move>,
-        foreseen: &mut Foresight,
+        foreseen: &mut Outlooks,
         on_barred: OnBarred,
     ) {
         if filter.guard_is_shared && !self.view().test(&filter.guard) {
             return;
+        } else if moves.len() > limits::MOVES && !filter.goes_by_pit() {
+            // Some may not have been listed, so they cannot be weighed.
+            return self.meter.exhaust();
         }
         foreseen.resize_with(moves.len(), OnceCell::new);
         // `None` for a move that the filter does not concern.

@@ -225,9 +225,23 @@ pub(crate) struct Filter {
     pub(crate) guard: Test,
     /// The guard is the same for every move, so it is tested once.
     pub(crate) guard_is_shared: bool,
+    pub(crate) foresight: Foresight,
+    pub(crate) demand: Demand,
+}
+
+impl Filter {
+    /// Whether it keeps or bars all of a pit's moves together, without weighing each.
+    pub(crate) fn goes_by_pit(&self) -> bool {
+        !self.foresight.sees_outcome && !matches!(self.demand, Demand::Highest(_))
+    }
+}
+
+/// How far a filter looks ahead.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Foresight {
+    pub(crate) sees_outcome: bool,
     /// It is set aside while replies are listed, or each would look at the replies to it without end.
     pub(crate) sees_replies: bool,
-    pub(crate) demand: Demand,
 }
 
 #[derive(Clone, Debug)]

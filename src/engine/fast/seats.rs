@@ -156,7 +156,7 @@ impl Builder<'_> {
         MoveFilter {
             rule: filter.rule as u8,
             gives_way: matches!(filter.demand, Demand::Prefer(_)),
-            sees_replies: filter.sees_replies,
+            sees_replies: filter.foresight.sees_replies,
             guard,
             ranks,
             programs,

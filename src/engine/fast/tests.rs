@@ -259,3 +259,28 @@ fn generated_rulesets_play_the_same_packed() {
     }
     assert!(packed > tries / 3, "only {packed} rulesets tried the packed board");
 }
+
+#[test]
+fn the_moves_of_a_barred_pit_are_not_too_many() {
+    // The pit with two seeds has 12 ^ 4 moves.
+    let text = |filter| {
+        format!(
+            "game \"Crowded\"\nextends \"kalah\"\nrule many: after sowing if beforehand origin holds 2\n  \
+             repeat 4 times\n    choose hole from board\n    capture 1 from hole\n\
+             rule few: before moving\n  {filter}"
+        )
+    };
+    for (filter, moves) in [
+        ("prefer origin holds 1", 2),
+        ("require origin holds 1", 2),
+        ("prefer origin holds 2", 0),
+        ("require afterwards own store is not empty", 0),
+    ] {
+        let rules = Ruleset::parse(&text(filter)).unwrap();
+        let mut game = Game::from_position(&rules, "1-2-1-0-0-0-1-0-0-0-0-0-21-22-N").unwrap();
+        game.clone().run(Some(300), Compare { name: filter, games: 1 });
+        game.play(&game.find_move("a").unwrap()).unwrap();
+        assert_eq!(game.legal_moves().len(), moves, "{filter}");
+        assert_eq!(game.outcome() == Some(&Outcome::CutOff), moves == 0, "{filter}");
+    }
+}

@@ -29,7 +29,7 @@ impl Lowerer<'_> {
             }
         });
         let was_more_than_margin = self.uses.more_than_margin;
-        (self.sees_move, self.sees_replies) = (false, false);
+        (self.sees_move, self.foresight) = Default::default();
         let context =
             if moment.is_named_move() { Context::Position } else { Context::Rule(moment) };
         let guard = rule.guard.as_ref().map(|guard| self.within(context, |it| it.test(guard)));
@@ -90,17 +90,17 @@ impl Lowerer<'_> {
         guard_is_shared: bool,
         filters: &mut Vec<Filter>,
     ) {
-        let outer_sees_replies = self.sees_replies;
+        let outer_foresight = self.foresight;
         for action in actions {
-            self.sees_replies = outer_sees_replies;
+            self.foresight = outer_foresight;
             let demand = match &action.kind {
                 Written::If { condition, then, otherwise } => {
                     self.sees_move = false;
                     let test = self.test(condition).unwrap_or(Test::Fixed(true));
                     let shared = guard_is_shared && !self.sees_move;
-                    let sees_replies = self.sees_replies;
+                    let foresight = self.foresight;
                     for (test, body) in [(test.clone(), then), (test.negated(), otherwise)] {
-                        self.sees_replies = sees_replies;
+                        self.foresight = foresight;
                         let guard = guard.clone().and(test);
                         let lower = |it: &mut Self| it.filters(body, rule, &guard, shared, filters);
                         self.unless_dead(guard.is(false), lower);
@@ -117,8 +117,8 @@ impl Lowerer<'_> {
             if let Ok(demand) = demand
                 && !guard.is(false)
             {
-                let (span, guard, sees_replies) = (action.span, guard.clone(), self.sees_replies);
-                filters.push(Filter { rule, span, guard, guard_is_shared, sees_replies, demand });
+                let (span, guard, foresight) = (action.span, guard.clone(), self.foresight);
+                filters.push(Filter { rule, span, guard, guard_is_shared, foresight, demand });
             }
         }
     }

@@ -200,7 +200,7 @@ impl Lowerer<'_> {
 
     /// Finding replies runs the rules of a move, so those rules may not ask for replies in turn.
     fn looks_at_replies(&mut self, span: Span) -> Lowered<()> {
-        self.sees_replies = true;
+        self.foresight.sees_replies = true;
         match self.context {
             Context::Rule(moment)
                 if moment == Moment::BeforeMoving || moment >= Moment::AfterMoving =>
@@ -276,6 +276,7 @@ impl Lowerer<'_> {
             }
         };
         self.sees_move = true;
+        self.foresight.sees_outcome |= matches!(tense, Tense::Afterwards);
         self.uses.beforehand |= matches!(tense, Tense::Beforehand);
         let outer = std::mem::replace(&mut self.in_tense, true);
         let term = self.within(context, |it| it.term(inner));

@@ -15,7 +15,7 @@ mod words;
 
 use rustc_hash::FxHashMap;
 
-use super::{Kind, Mark, Pits, Program, Ruleset, Table, Test, Uses, Value, Variable};
+use super::{Foresight, Kind, Mark, Pits, Program, Ruleset, Table, Test, Uses, Value, Variable};
 use crate::board::Way;
 use crate::diagnostic::{Mistake, Span};
 use crate::model::Model;
@@ -81,7 +81,7 @@ struct Lowerer<'a> {
     uses: Uses,
     /// Whether the expression in hand differs from one move to another.
     sees_move: bool,
-    sees_replies: bool,
+    foresight: Foresight,
     /// The position is fixed already, so nothing can be added to it.
     is_outside: bool,
     depth: usize,
@@ -182,7 +182,7 @@ impl<'a> Lowerer<'a> {
             locals: Vec::new(),
             uses: Uses::default(),
             sees_move: false,
-            sees_replies: false,
+            foresight: Foresight::default(),
             is_outside: false,
             depth: 0,
             words: 0,

@@ -198,6 +198,7 @@ impl Lowerer<'_> {
                     return Ok(usual);
                 }
                 (self.sees_move, self.uses.first_direction) = (true, true);
+                self.foresight.sees_outcome = true;
                 Ok(Value::At(Tense::Afterwards, Box::new(Value::Fact(Fact::FirstDirection))))
             }
             (_, Some(usual)) if !turns_at(|_| true) => Ok(usual),
