@@ -10,7 +10,7 @@ use rand_pcg::Pcg64Mcg;
 use super::thinking::think;
 use crate::board::{ByPlayer, Player};
 use crate::engine::runner::{Choice, Node, Runner, Standing};
-use crate::engine::{Game, Move};
+use crate::engine::{Game, Move, Outcome};
 
 const DEEPEST: u32 = 20;
 pub(super) const WIN: i32 = 1 << 28;
@@ -124,7 +124,7 @@ impl<const V: usize> Search<'_, V> {
         }
         let (mut best_worth, mut equals, bookmark) = (-2 * WIN, 0, self.runner.bookmark());
         for choice in self.runner.choices(node) {
-            let next = self.runner.play(node, choice, &mut ());
+            let next = sequel(self.runner, node, choice);
             let worth = self.worth_to(node.person(), &next, depth - 1, best_worth - 1, 2 * WIN);
             self.runner.wind_back(bookmark);
             equals = if worth > best_worth { 1 } else { equals + u32::from(worth == best_worth) };
@@ -150,7 +150,7 @@ impl<const V: usize> Search<'_, V> {
         }
         let (bookmark, is_own_move) = (self.runner.bookmark(), node.person() == person);
         for choice in self.runner.choices(node) {
-            let next = self.runner.play(node, choice, &mut ());
+            let next = sequel(self.runner, node, choice);
             let worth = self.worth_to(person, &next, depth - 1, least, most);
             (least, most) =
                 if is_own_move { (least.max(worth), most) } else { (least, most.min(worth)) };
@@ -161,6 +161,22 @@ impl<const V: usize> Search<'_, V> {
         }
         if is_own_move { least } else { most }
     }
+}
+
+/// What is weighed for a move. One that is cut off stops wherever its engine noticed, so it is weighed
+/// as the position that it began in.
+#[inline(always)]
+pub(super) fn sequel<const V: usize>(
+    runner: &mut Runner<V>,
+    node: &Node<V>,
+    choice: Choice,
+) -> Node<V> {
+    let mut next = runner.play(node, choice, &mut ());
+    if next.standing == Standing::Undecided && runner.outcome(&next) == Some(Outcome::CutOff) {
+        next = *node;
+        next.standing = Standing::Undecided;
+    }
+    next
 }
 
 /// A win, the sooner the better; then the lead in the match and in the round; then the seeds on each side.

@@ -9,7 +9,7 @@ use rand_pcg::Pcg64Mcg;
 use smallvec::SmallVec;
 use web_time::Instant;
 
-use super::players::{WIN, estimate, fresh_seed};
+use super::players::{WIN, estimate, fresh_seed, sequel};
 use crate::board::Player;
 use crate::engine::history::scatter;
 use crate::engine::runner::{Choice, Job, Node, Runner, Standing};
@@ -194,7 +194,7 @@ impl<const V: usize> Search<'_, V> {
 
     fn play(&mut self, node: &Node<V>, choice: Choice) -> Node<V> {
         let bookmark = self.runner.bookmark();
-        let next = self.runner.play(node, choice, &mut ());
+        let next = sequel(&mut self.runner, node, choice);
         self.positions += 1;
         // One ply of the general engine can take as long as a million packed ones.
         if self.positions.is_multiple_of(CLOCK_INTERVAL) || self.runner.left_the_fast_path(bookmark)

@@ -19,6 +19,9 @@ fn a_seed_gives_the_same_result_on_any_number_of_threads() {
         assert_eq!(run("--seed 7 --threads 1"), run("--seed 7 --threads 5"), "{game}");
         assert_ne!(run("--seed 7")["length"], run("--seed 8")["length"], "{game}");
     }
+    // Here the search meets moves that are cut off.
+    let run = |threads| simulated(&format!("tsoro --games 20 --north greedy --threads {threads}"));
+    assert_eq!(run(1), run(2));
 }
 
 /// The exact chances, by weighing every line of a small game.
